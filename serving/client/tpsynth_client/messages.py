@@ -1,0 +1,87 @@
+"""The few messages of TensorFlow Serving's Predict call, wire-compatible with the official ones.
+
+Those import all of TensorFlow, and a second copy under the same names would clash with them in a
+process that has it. These live in a descriptor pool of their own.
+"""
+
+from typing import Any
+
+import numpy as np
+from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+
+PREDICT = "/tensorflow.serving.PredictionService/Predict"
+
+# Each field is (number, name, type). A type in a list is repeated. On the wire a map is a list of
+# entries, and an enum is an integer.
+_MESSAGES: dict[str, list[tuple[int, str, str | list[str]]]] = {
+    "Dimension": [(1, "size", "int64")],
+    "Shape": [(2, "dim", ["Dimension"])],
+    "Tensor": [
+        (1, "dtype", "int32"),
+        (2, "tensor_shape", "Shape"),
+        (4, "tensor_content", "bytes"),
+        (5, "float_val", ["float"]),
+        (7, "int_val", ["int32"]),
+        (8, "string_val", ["bytes"]),
+        (10, "int64_val", ["int64"]),
+    ],
+    "Entry": [(1, "key", "string"), (2, "value", "Tensor")],
+    "Version": [(1, "value", "int64")],
+    "ModelSpec": [
+        (1, "name", "string"),
+        (2, "version", "Version"),
+        (3, "signature_name", "string"),
+    ],
+    "PredictRequest": [(1, "model_spec", "ModelSpec"), (2, "inputs", ["Entry"])],
+    "PredictResponse": [(1, "outputs", ["Entry"])],
+}
+# TensorFlow's DataType numbers, and the field that holds each type's values one by one.
+_TYPES = {
+    1: ("<f4", "float_val"),
+    4: ("u1", "int_val"),
+    7: ("O", "string_val"),
+    9: ("<i8", "int64_val"),
+}
+_NUMBERS = {np.dtype(dtype): number for number, (dtype, _) in _TYPES.items()}
+
+
+def _message_classes() -> tuple[Any, Any]:
+    field = descriptor_pb2.FieldDescriptorProto
+    file = descriptor_pb2.FileDescriptorProto(
+        name="predict.proto", package="tpsynth", syntax="proto3"
+    )
+    for name, fields in _MESSAGES.items():
+        message = file.message_type.add(name=name)
+        for number, field_name, kind in fields:
+            label = field.LABEL_REPEATED if isinstance(kind, list) else field.LABEL_OPTIONAL
+            added = message.field.add(name=field_name, number=number, label=label)
+            item = kind[0] if isinstance(kind, list) else kind
+            if item in _MESSAGES:
+                added.type, added.type_name = field.TYPE_MESSAGE, f".tpsynth.{item}"
+            else:
+                added.type = getattr(field, f"TYPE_{item.upper()}")
+    classes = message_factory.GetMessages([file], descriptor_pool.DescriptorPool())
+    return classes["tpsynth.PredictRequest"], classes["tpsynth.PredictResponse"]
+
+
+PredictRequest, PredictResponse = _message_classes()
+
+
+def write_tensor(tensor: Any, array: np.ndarray) -> None:
+    tensor.dtype = _NUMBERS[array.dtype]
+    for size in array.shape:
+        tensor.tensor_shape.dim.add(size=size)
+    if array.dtype == object:
+        tensor.string_val.extend(array.ravel())
+    else:
+        tensor.tensor_content = array.tobytes()
+
+
+def read_tensor(tensor: Any) -> np.ndarray:
+    """TensorFlow Serving lists values one by one unless told otherwise; `tpsynth serve` packs them."""
+    dtype, field = _TYPES[tensor.dtype]
+    content = tensor.tensor_content
+    values = (
+        np.frombuffer(content, dtype) if content else np.array(list(getattr(tensor, field)), dtype)
+    )
+    return values.reshape([dimension.size for dimension in tensor.tensor_shape.dim])

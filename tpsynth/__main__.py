@@ -1,0 +1,36 @@
+"""Draws faces and whole people from words.
+
+usage: tpsynth VERB [--flag=value ...]
+
+  generate   draw pictures from a text
+  prepare    turn a data set into TFRecord shards
+  train      train a model, or resume its training
+  export     write a model as a numbered SavedModel
+  serve      answer TensorFlow Serving's gRPC Predict
+
+`tpsynth VERB --help` lists a verb's flags.
+"""
+
+import importlib
+import sys
+
+VERBS = ("generate", "prepare", "train", "export", "serve")
+
+
+def main() -> None:
+    verb, *arguments = sys.argv[1:] or ["--help"]
+    if verb in ("-h", "--help", "help"):
+        print(__doc__)
+    elif verb == "--version":
+        print(importlib.import_module("tpsynth").__version__)
+    elif verb in VERBS:
+        from tpsynth import cli
+
+        module = importlib.import_module(f"tpsynth.{verb}")
+        cli.run(module.main, module.FLAGS, module.__doc__, arguments)
+    else:
+        sys.exit(f"error: unknown verb {verb!r}: choose one of {', '.join(VERBS)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+"""What every verb shares: flag parsing, a quiet TensorFlow and one-line errors."""
+
+import importlib
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from absl import flags
+
+from tpsynth.errors import UsageError
+from tpsynth.inference.calls import InputError
+from tpsynth.storage import read_text
+
+MODEL_HELP = "face, person, a run folder or an exported version folder."
+
+
+def run(
+    main: Callable[[flags.FlagValues], None],
+    values: flags.FlagValues,
+    usage: str | None,
+    arguments: Sequence[str] | None = None,
+) -> None:
+    """Parses the arguments into `values` and calls `main`. A mistake ends in one line and status 1."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if {"-h", "--help", "-help"} & set(arguments):
+        listed = (_describe(values[name]) for name in values)
+        print(f"{usage}\n" + "\n".join(listed))
+        return
+    try:
+        if extra := values(["tpsynth", *_expand(arguments)])[1:]:
+            raise UsageError(f"unexpected argument {extra[0]!r}: flags look like --name=value")
+        main(values)
+    except (UsageError, InputError, flags.Error, OSError) as error:
+        sys.exit(f"error: {' '.join(str(error).split())}")
+    except KeyboardInterrupt as interruption:
+        print(f"stopped: {str(interruption) or 'interrupted'}", file=sys.stderr)
+        sys.exit(130)
+
+
+def required(values: flags.FlagValues, *names: str) -> None:
+    for name in names:
+        if values[name].value in (None, ""):
+            raise UsageError(f"--{name} is required: {values[name].help}")
+
+
+def start_tensorflow() -> None:
+    """Imports TensorFlow without its log, unless TF_CPP_MIN_LOG_LEVEL asks for one."""
+    if "TF_CPP_MIN_LOG_LEVEL" in os.environ and os.environ["TF_CPP_MIN_LOG_LEVEL"] != "3":
+        return
+    os.environ.update(TF_CPP_MIN_LOG_LEVEL="3", GRPC_VERBOSITY="NONE")
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
+    # Its libraries write to stderr as they load, before they read any setting.
+    saved = os.dup(2)
+    with Path(os.devnull).open("w") as sink:
+        os.dup2(sink.fileno(), 2)
+        try:
+            importlib.import_module("tensorflow")
+        finally:
+            os.dup2(saved, 2)
+            os.close(saved)
+
+
+def _describe(flag: flags.Flag) -> str:
+    default = "" if flag.default is None else f" (default: {flag.default})"
+    return f"  --{flag.name}\n      {flag.help}{default}"
+
+
+def _expand(arguments: Sequence[str], folder: Path = Path(), depth: int = 0) -> list[str]:
+    """Replaces each --flagfile by its lines. A flagfile names others relative to itself.
+
+    absl's own reader trips over byte-order marks, and resolves against the working folder.
+    """
+    expanded: list[str] = []
+    remaining = iter(arguments)
+    for argument in remaining:
+        name, equals, value = argument.partition("=")
+        if name not in ("--flagfile", "-flagfile"):
+            expanded.append(argument)
+            continue
+        path = folder / (value if equals else next(remaining, ""))
+        if not path.is_file():
+            raise UsageError(f"the flagfile {path} does not exist")
+        if depth > 8:
+            raise UsageError(f"the flagfile {path} includes itself")
+        lines = (line.strip() for line in read_text(path).splitlines())
+        expanded += _expand(
+            [line for line in lines if line and not line.startswith(("#", "//"))],
+            path.parent,
+            depth + 1,
+        )
+    return expanded

@@ -1,0 +1,1 @@
+"""Readers, the record type, TFRecord shards and the training input."""

@@ -1,0 +1,60 @@
+"""The tf.data input of a training stage."""
+
+from collections.abc import Callable
+from random import Random
+
+import numpy as np
+import tensorflow as tf
+
+from tpsynth.networks.layers import Tensor
+
+Arrays = dict[str, np.ndarray]
+Batch = dict[str, Tensor]
+
+
+def batches(
+    sample: Callable[[np.random.Generator], Arrays],
+    encode: Callable[[Batch], Batch],
+    seed: int,
+    first_step: int = 0,
+) -> tf.data.Dataset:
+    """Endless batches. Each depends on the seed and its step alone, so a run resumes exactly.
+
+    uint8 fields are images, and arrive as floats in [-1, 1].
+    """
+
+    specs = {
+        name: tf.TensorSpec.from_tensor(tf.constant(field))
+        for name, field in sample(np.random.default_rng(0)).items()
+    }
+
+    def fields(step: int) -> list[np.ndarray]:
+        return list(sample(np.random.default_rng([seed, step])).values())
+
+    def build(step: tf.Tensor) -> Batch:
+        tensors = tf.numpy_function(fields, [step], [spec.dtype for spec in specs.values()])
+        batch = {
+            name: tf.ensure_shape(tensor, specs[name].shape)
+            for name, tensor in zip(specs, tensors, strict=True)
+        }
+        return {
+            name: tf.cast(field, tf.float32) / 127.5 - 1 if field.dtype == tf.uint8 else field
+            for name, field in encode(batch).items()
+        }
+
+    return (
+        tf.data.Dataset.counter(first_step)
+        .map(tf.autograph.experimental.do_not_convert(build))
+        .prefetch(2)
+    )
+
+
+def text_chance(random: np.random.Generator) -> Random:
+    """A generator for wording: Python's is much the faster at picking one item from a list."""
+    return Random(int(random.integers(2**63)))
+
+
+def weighted_rows(
+    cumulative_weights: np.ndarray, count: int, random: np.random.Generator
+) -> np.ndarray:
+    return np.searchsorted(cumulative_weights, random.random(count) * cumulative_weights[-1])

@@ -1,0 +1,86 @@
+"""Reads CUHK-PEDES's layout, with keypoints in Pose-Transfer's format."""
+
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from tpsynth.data.record import Record
+from tpsynth.data.source import Source, find, require
+from tpsynth.data.tables import by_image, read_columns, read_rows
+from tpsynth.errors import UsageError
+from tpsynth.storage import read_json
+
+MARKERS = ("reid_raw.json",)
+
+_SPLITS = {"train": "train", "val": "validation", "validation": "validation", "test": "test"}
+
+
+def read(folder: Path) -> Source:
+    path = require(folder, *MARKERS)
+    entries = read_json(path)
+    if not isinstance(entries, list):
+        raise UsageError(f"{path} must hold a list of entries")
+    table = require(folder, "keypoints.csv")
+    poses = by_image(table, read_rows(table), _parse_pose, "two lists of 18 numbers")
+    attributes = _read_attributes(find(folder, "attributes.csv"))
+    records, skipped = [], []
+    splits: dict[str, str] = {}
+    for number, entry in enumerate(entries, 1):
+        name, split, person, captions = _parse_entry(entry, f"{path}, entry {number}")
+        if splits.setdefault(person, split) != split:
+            raise UsageError(f"{path}: person {person} is in both {splits[person]} and {split}")
+        pose = poses.get(name) or poses.get(PurePosixPath(name).name)
+        if not captions:
+            skipped.append((name, "no caption"))
+        elif pose is None or max(pose) < 0:
+            skipped.append((name, "no keypoints"))
+        else:
+            held = attributes.get(person, ())
+            records.append(Record(name, split, b"", person, captions, held, _keypoints(pose)))
+    return Source("person", require(folder, "imgs"), records, skipped)
+
+
+def _parse_entry(entry: Any, place: str) -> tuple[str, str, str, tuple[str, ...]]:
+    try:
+        fields = {key.strip().lower(): value for key, value in entry.items()}
+        texts = [fields["captions"]] if isinstance(fields["captions"], str) else fields["captions"]
+        captions = tuple(" ".join(text.split()) for text in texts if text.strip())
+        name = fields["file_path"].strip().replace("\\", "/")
+        return name, _SPLITS[fields["split"].strip().lower()], _person(fields["id"]), captions
+    except (AttributeError, KeyError, TypeError):
+        raise UsageError(
+            f"{place}: expected file_path, id, captions, and a split of train, val or test"
+        ) from None
+
+
+def _person(identifier: object) -> str:
+    """Spreadsheets turn 0002 into 2 or 2.0."""
+    return str(identifier).strip().lower().removesuffix(".0").lstrip("0") or "0"
+
+
+def _parse_pose(cells: list[str]) -> tuple[float, ...]:
+    pose = tuple(float(cell) for cell in cells)
+    if len(pose) != 36 or not np.isfinite(pose).all():
+        raise ValueError(cells)
+    return pose
+
+
+def _keypoints(pose: tuple[float, ...]) -> np.ndarray:
+    y, x = np.array(pose, "float32").reshape(2, 18)
+    visible = (x >= 0) & (y >= 0)
+    return np.where(visible[:, None], np.stack([x, y, np.ones_like(x)], axis=1), 0)
+
+
+def _read_attributes(path: Path | None) -> dict[str, tuple[str, ...]]:
+    if path is None:
+        return {}
+    attributes: dict[str, tuple[str, ...]] = {}
+    for number, row in read_columns(path, "id"):
+        person = _person(row.pop("id"))
+        held = tuple(sorted(f"{name}={value}" for name, value in row.items()))
+        if attributes.setdefault(person, held) != held:
+            raise UsageError(
+                f"{path}, line {number}: id {person} is listed twice, with other values"
+            )
+    return attributes

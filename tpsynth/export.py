@@ -1,0 +1,26 @@
+"""Writes a model as a self-contained SavedModel: MODELS/face/1, and next time MODELS/face/2.
+
+usage: tpsynth export --model=MODEL --out=MODELS
+"""
+
+from pathlib import Path
+
+from absl import flags
+
+from tpsynth import cli
+from tpsynth.inference import catalogue
+
+FLAGS = flags.FlagValues()
+flags.DEFINE_string("model", None, cli.MODEL_HELP, flag_values=FLAGS)
+flags.DEFINE_string("out", None, "The folder that a server will read.", flag_values=FLAGS)
+
+
+def main(values: flags.FlagValues) -> None:
+    cli.required(values, "model", "out")
+    folder = catalogue.locate(values.model)
+    cli.start_tensorflow()
+    print(f"Wrote {catalogue.export(folder, Path(values.out))}")
+
+
+if __name__ == "__main__":
+    cli.run(main, FLAGS, __doc__)

@@ -1,0 +1,49 @@
+"""Cycle Text2Face's settings."""
+
+import dataclasses
+import os
+from typing import ClassVar
+
+from tpsynth.text import MINILM
+from tpsynth.training.config import Config, setting
+
+
+@dataclasses.dataclass(frozen=True)
+class FaceConfig(Config):
+    model: ClassVar[str] = "face"
+
+    sentence_encoder: str = setting(MINILM, "A TF Hub handle or folder: strings in, vectors out.")
+    backbone: str = setting(
+        "resnet18", "The decoder's frozen CNN.", choices=("resnet18", "inception_v3")
+    )
+    captions_per_face: int = setting(8, "Captions made for each face.", least=1)
+    decoder_steps: int = setting(4000, "Steps of the decoder and the text head.", least=1)
+    width: int = setting(32, "Channels of the networks' finest layers.", least=2)
+    text_head: bool = setting(True, "Read attributes from the sentence vector before drawing.")
+    saturating_loss: bool = setting(False, "Use equation 2 as written instead of -log D.")
+    inferred_share: float = setting(
+        0.75, "The share of rows whose noise is inferred from the real face.", most=1
+    )
+    divergence_weight: float = setting(8.0, "Weight that keeps inferred noise Gaussian.")
+    pixel_weight: float = setting(10.0, "Weight of the pixel L1 loss, equation 4.")
+    feature_matching_weight: float = setting(
+        0.5, "Weight of the feature-matching loss, equation 5."
+    )
+    cycle_weight: float = setting(
+        0.5, "Weight of the decoder's loss on generated faces, equation 7."
+    )
+    perceptual_weight: float = setting(5.0, "Weight of the L1 loss on backbone features.")
+    feature_head_weight: float = setting(
+        0.25, "Weight of the discriminator heads on backbone features."
+    )
+    attribute_weight: float = setting(1.0, "Weight of the discriminator's attribute classifier.")
+    rare_boost: float = setting(
+        0.5, "How much more often rare attributes are drawn; 0 is not at all.", most=1
+    )
+    shift: int = setting(4, "Most pixels by which the discriminator's input is moved.", most=16)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        # A run must find its encoder again from any working folder.
+        if self.sentence_encoder != MINILM and "://" not in self.sentence_encoder:
+            object.__setattr__(self, "sentence_encoder", os.path.abspath(self.sentence_encoder))

@@ -1,0 +1,77 @@
+"""The first stage: the decoder learns to caption real faces, and the text head to read captions."""
+
+import keras
+import numpy as np
+from keras import ops
+
+from tpsynth.data.batches import Arrays, Batch, weighted_rows
+from tpsynth.face.captions import plain_caption
+from tpsynth.face.config import FaceConfig
+from tpsynth.face.decoder import FREE, PLAIN, caption_loss
+from tpsynth.face.examples import Faces
+from tpsynth.face.networks import standardise
+from tpsynth.networks.augmentation import sample_offsets, shift
+from tpsynth.networks.layers import Tensor
+from tpsynth.text.words import WordTokenizer
+from tpsynth.training.task import Player, Task
+
+_LEARNING_RATE = 2e-3
+_SENTENCES_PER_FACE = 16  # A sentence costs the head far less than a face costs the CNN.
+_SENTENCE_NOISE = 0.25  # Stands in for wordings that the captions lack.
+
+
+def statement_loss(logits: Tensor, statements: Tensor) -> Tensor:
+    """Cross-entropy over denied, unsaid and affirmed, summed over the attributes."""
+    truth = ops.one_hot(ops.cast(statements, "int32") + 1, 3)
+    return -ops.mean(ops.sum(truth * ops.log_softmax(logits), axis=(1, 2)))
+
+
+class DecoderTask(Task):
+    def __init__(
+        self,
+        config: FaceConfig,
+        networks: dict[str, keras.Layer],
+        backbone: keras.Model,
+        tokenizer: WordTokenizer,
+        faces: Faces,
+    ) -> None:
+        self.config, self.backbone, self.tokenizer, self.faces = config, backbone, tokenizer, faces
+        self.batch_size = config.batch_size
+        self.decoder, self.head = networks["decoder"], networks.get("text_head")
+        self.players = {
+            name: Player({name: networks[name]}, _LEARNING_RATE)
+            for name in ("decoder", "text_head")
+            if name in networks
+        }
+
+    def sample(self, random: np.random.Generator) -> Arrays:
+        faces, count = self.faces, self.batch_size
+        rows = weighted_rows(faces.cumulative_weights, count, random)
+        is_plain = random.random(count) < 0.5
+        plain = np.array([plain_caption(faces.records[row].attributes) for row in rows], object)
+        others = weighted_rows(faces.cumulative_weights, count * _SENTENCES_PER_FACE, random)
+        read = faces.pick_captions(others.reshape(count, -1), random)
+        sentences = faces.sentences[read]
+        return {
+            "image": faces.images(rows, random),
+            "offsets": sample_offsets(random, count, self.config.shift),
+            "text": np.where(is_plain, plain, faces.texts[faces.pick_captions(rows, random)]),
+            "style": np.where(is_plain, PLAIN, FREE).astype("int32"),
+            "sentences": sentences,
+            "sentence_noise": random.standard_normal(sentences.shape, "float32"),
+            "statements": faces.statements[read],
+        }
+
+    def encode(self, batch: Batch) -> Batch:
+        return self.tokenizer.encode_field(batch)
+
+    def losses(self, batch: Batch) -> dict[str, Tensor]:
+        maps = self.backbone(shift(batch["image"], batch["offsets"], self.config.shift))
+        logits = self.decoder(maps, batch["words"], batch["style"])
+        losses = {"decoder": caption_loss(logits, batch["words"])}
+        if self.head:
+            sentences = standardise(batch["sentences"]) + _SENTENCE_NOISE * batch["sentence_noise"]
+            logits = self.head(ops.reshape(sentences, (-1, sentences.shape[-1])))
+            statements = ops.reshape(batch["statements"], (-1, logits.shape[1]))
+            losses["text_head"] = statement_loss(logits, statements)
+        return losses

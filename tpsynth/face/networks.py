@@ -1,0 +1,108 @@
+"""Cycle Text2Face's encoder half: text head, generator and discriminator."""
+
+import keras
+import numpy as np
+from keras import ops
+
+from tpsynth.data.celeba import ATTRIBUTES
+from tpsynth.networks.layers import (
+    Modulation,
+    SpectralConvolution,
+    Tensor,
+    Upsample,
+    activate,
+    as_float,
+    convolution,
+    flatten,
+)
+from tpsynth.networks.pretrained_heads import FeatureHeads
+
+SIZE = 64
+NOISE_WIDTH = 100
+
+
+class TextHead(keras.Model):
+    """Reads what a sentence vector says of each attribute: denied, unsaid or affirmed.
+
+    Sentence encoders put "smiling" and "not smiling" close together. This tells them apart.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.hidden = [keras.layers.Dense(16 * width, "gelu") for _ in range(2)]
+        self.classifier = keras.layers.Dense(3 * len(ATTRIBUTES))
+
+    def call(self, sentences: Tensor) -> Tensor:
+        """[B, D] to logits [B, 40, 3]."""
+        features = sentences
+        for layer in self.hidden:
+            features = layer(features)
+        return ops.reshape(as_float(self.classifier(features)), (-1, len(ATTRIBUTES), 3))
+
+
+def standardise(sentences: Tensor) -> Tensor:
+    """Gives any encoder's vectors elements of about unit size."""
+    sentences = as_float(sentences)
+    return sentences * ops.rsqrt(ops.mean(ops.square(sentences), axis=-1, keepdims=True) + 1e-12)
+
+
+def condition(head: TextHead | None, sentences: Tensor) -> Tensor:
+    """What the generator is told: each attribute from -1 to 1 or, with no head, the vector itself."""
+    if head is None:
+        return standardise(sentences)
+    return ops.sum(
+        ops.softmax(head(standardise(sentences))) * np.array([-1, 0, 1], "float32"), axis=-1
+    )
+
+
+class Generator(keras.Model):
+    """Condition and noise to a face in [-1, 1]."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.mapping = [keras.layers.Dense(4 * width, "silu"), keras.layers.Dense(4 * width)]
+        self.start = keras.layers.Dense(16 * 8 * width, kernel_initializer="lecun_normal")
+        self.convolutions = [
+            Upsample(8 * width),  # 8x8
+            Upsample(4 * width),  # 16x16
+            convolution(4 * width),
+            Upsample(2 * width),  # 32x32
+            convolution(3 * width // 2),
+        ]
+        self.modulations = [Modulation() for _ in range(len(self.convolutions) + 1)]
+        self.painter = Upsample(3)
+
+    def call(self, condition: Tensor, noise: Tensor) -> Tensor:
+        for layer in self.mapping:
+            condition = layer(condition)
+        style = ops.concatenate([noise, condition], axis=1)
+        features = ops.reshape(self.start(style), (-1, 4, 4, self.start.units // 16))
+        features = self.modulations[0](features, style)
+        for layer, modulation in zip(self.convolutions, self.modulations[1:], strict=True):
+            features = modulation(layer(features), style)
+        return ops.tanh(0.5 * as_float(self.painter(features)))
+
+
+class Discriminator(keras.Model):
+    """Judges a face against its condition, and reads the face's attributes."""
+
+    def __init__(self, width: int, has_feature_heads: bool) -> None:
+        super().__init__()
+        self.convolutions = [SpectralConvolution(width * factor, 4, 2) for factor in (1, 2, 4, 8)]
+        self.readout = keras.layers.Dense(1 + len(ATTRIBUTES))
+        self.projection = keras.layers.Dense(8 * width, use_bias=False, kernel_initializer="zeros")
+        self.feature_heads = FeatureHeads(2 * width) if has_feature_heads else None
+
+    def call(self, images: Tensor, condition: Tensor, maps: list[Tensor]) -> dict[str, Tensor]:
+        features = images
+        for layer in self.convolutions:
+            features = activate(layer(features))
+        readout = as_float(self.readout(flatten(features)))
+        pooled = ops.mean(as_float(features), axis=(1, 2))
+        agreement = ops.mean(pooled * as_float(self.projection(condition)), axis=1)
+        return {
+            "logit": readout[:, 0] + agreement,
+            "attributes": readout[:, 1:],
+            "activations": as_float(features),
+            "feature_logits": self.feature_heads(maps) if self.feature_heads else [],
+        }

@@ -1,0 +1,73 @@
+"""From what a user calls a model to a SavedModel on disk."""
+
+import importlib.metadata
+import shutil
+from pathlib import Path
+
+from tpsynth import models, storage
+from tpsynth.errors import UsageError
+from tpsynth.inference import DESCRIPTION
+from tpsynth.training import folder as model_folder
+
+
+def locate(model: str | Path) -> Path:
+    """The folder of a shipped name, a run or an export. Given an export's parent, its newest."""
+    folder = models.SHIPPED.get(model, Path(model)) if isinstance(model, str) else model
+    if not folder.is_dir():
+        raise UsageError(
+            f"the model {model} is not a folder, nor one of {', '.join(models.SHIPPED)}"
+        )
+    if (folder / model_folder.DESCRIPTION).exists():
+        if not (folder / model_folder.WEIGHTS).exists():
+            raise UsageError(f"the run {folder} has no weights yet: wait for its first checkpoint")
+        return folder
+    if numbers := versions(folder):
+        folder = numbers[max(numbers)]
+    if not (folder / DESCRIPTION).exists():
+        raise UsageError(f"{folder} is neither a tpsynth run nor a tpsynth export")
+    return folder
+
+
+def versions(folder: Path) -> dict[int, Path]:
+    return {int(entry.name): entry for entry in folder.glob("*") if entry.name.isdecimal()}
+
+
+def exported_name(saved_model: Path) -> str:
+    """`face` or `person`."""
+    return str(storage.read_description(saved_model / DESCRIPTION, "export")["model"])
+
+
+def saved_model(model: str | Path) -> Path:
+    """The model's SavedModel. Weights are exported into the cache the first time."""
+    folder = locate(model)
+    if (folder / DESCRIPTION).exists():
+        return folder
+
+    def fill(draft: Path) -> None:
+        from tpsynth.inference.exporting import write_saved_model
+
+        write_saved_model(models.restore(folder), draft)
+
+    sources = sorted(Path(models.__file__).parent.rglob("*.py"))
+    contents = (
+        path.read_bytes()
+        for path in [folder / model_folder.DESCRIPTION, folder / model_folder.WEIGHTS, *sources]
+    )
+    version = storage.digest(*contents, importlib.metadata.version("tensorflow-text").encode())
+    place = f"exports/{storage.digest(bytes(folder.resolve()))}"
+    current = storage.cached_folder(f"{place}/{version}", fill)
+    # A run in progress has new weights at every checkpoint. Keep only its latest export.
+    for other in current.parent.glob("[0-9a-f]*"):
+        if other.is_dir() and other != current:
+            shutil.rmtree(other, ignore_errors=True)
+    return current
+
+
+def export(model: str | Path, out: Path) -> Path:
+    """Copies the model's SavedModel to `out`/NAME/N, where N is the next free number."""
+    source = saved_model(model)
+    parent = out / exported_name(source)
+    target = parent / str(max(versions(parent), default=0) + 1)
+    with storage.new_folder(target) as draft:
+        shutil.copytree(source, draft, dirs_exist_ok=True)
+    return target

@@ -1,0 +1,64 @@
+"""The signatures' inputs, checked and converted inside the graph so that every server does the same."""
+
+import tensorflow as tf
+
+MOST_ROWS = 256
+MOST_TEXT_BYTES = 2000
+
+SPECS = {
+    "text": tf.TensorSpec([None], tf.string, "text"),
+    "seed": tf.TensorSpec([None], tf.int64, "seed"),
+    "image_bytes": tf.TensorSpec([None], tf.string, "image_bytes"),
+    "keypoints": tf.TensorSpec([None, 18, 3], tf.float32, "keypoints"),
+}
+
+
+def require(condition: tf.Tensor, message: str) -> tf.Operation:
+    """Fails the call with INVALID_ARGUMENT unless the condition holds everywhere."""
+    return tf.raw_ops.Assert(condition=tf.reduce_all(condition), data=[f"<<{message}>>"])
+
+
+def checked(inputs: dict[str, tf.Tensor]) -> dict[str, tf.Tensor]:
+    """The same inputs, available only once they have passed every check."""
+    counts = tf.stack([tf.shape(rows)[0] for rows in inputs.values()])
+    checks = [
+        require(counts == counts[0], "the inputs differ in their number of rows"),
+        require((counts >= 1) & (counts <= MOST_ROWS), f"a batch has 1 to {MOST_ROWS} rows"),
+    ]
+    if "text" in inputs:
+        text = inputs["text"]
+        checks.append(
+            require(
+                tf.strings.length(text) <= MOST_TEXT_BYTES,
+                f"the text is over {MOST_TEXT_BYTES} bytes long",
+            )
+        )
+        with tf.control_dependencies(checks):
+            checks.append(
+                require(
+                    tf.strings.unicode_transcode(text, "UTF-8", "UTF-8") == text,
+                    "the text is not UTF-8",
+                )
+            )
+            has_words = tf.strings.regex_full_match(text, r"(?s).*[\pL\pN].*")
+        with tf.control_dependencies(checks):
+            checks.append(require(has_words, "the text is empty: describe the picture in words"))
+    if "keypoints" in inputs:
+        keypoints, visible = inputs["keypoints"], inputs["keypoints"][..., 2]
+        checks.append(
+            require(
+                tf.abs(keypoints) <= 1e4, "a keypoint is NaN, infinite or far outside the image"
+            )
+        )
+        checks.append(
+            require(
+                (visible == 0) | (visible == 1), "a keypoint's third value, visible, must be 0 or 1"
+            )
+        )
+    with tf.control_dependencies(checks):
+        return {name: tf.identity(rows) for name, rows in inputs.items()}
+
+
+def to_pixels(images: tf.Tensor) -> tf.Tensor:
+    """[-1, 1] to uint8."""
+    return tf.cast(tf.clip_by_value(images * 127.5 + 128, 0, 255), tf.uint8)

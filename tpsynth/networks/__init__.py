@@ -1,0 +1,1 @@
+"""Layers, losses and pretrained backbones that every model shares."""

@@ -1,0 +1,116 @@
+"""Text Guided Person Image Synthesis as a whole: its networks, stages and signatures."""
+
+from random import Random
+
+import numpy as np
+import tensorflow as tf
+
+from tpsynth.data.record import Record
+from tpsynth.errors import UsageError
+from tpsynth.inference import noise
+from tpsynth.inference.inputs import to_pixels
+from tpsynth.inference.photos import decode_photos
+from tpsynth.person import captions
+from tpsynth.person.config import PersonConfig
+from tpsynth.person.generator import NOISE_WIDTH, Generator
+from tpsynth.person.pairs import Pairs
+from tpsynth.person.task import PersonTask
+from tpsynth.pose import basic_poses, joints, phrases
+from tpsynth.pose.examples import examples
+from tpsynth.pose.heat_maps import HEIGHT, WIDTH
+from tpsynth.pose.inference import PoseInference
+from tpsynth.pose.task import PoseTask
+from tpsynth.text.words import WordTokenizer, build_vocabulary
+from tpsynth.training.model import Assets, Model, Signature, Stage
+
+Outputs = dict[str, tf.Tensor]
+
+
+class PersonModel(Model):
+    config: PersonConfig
+
+    def __init__(self, config: PersonConfig, assets: Assets) -> None:
+        super().__init__(config, assets)
+        words = len(assets["vocabulary"])
+        self.tokenizer = WordTokenizer(assets["vocabulary"])
+        basic = basic_poses.BasicPoses(
+            np.array(assets["basic_poses"], "float32"), assets["directions"]
+        )
+        self.stage_one = PoseInference(config, words, basic)
+        self.generator = Generator(words, config.width, config.attention_scales, config.styled)
+        self.networks = self.stage_one.networks | {"generator": self.generator}
+        self.generator(
+            np.ones((1, 2), "int32"),
+            np.zeros((1, HEIGHT, WIDTH, 3), "float32"),
+            np.ones(1, "float32"),
+            basic.keypoints[:1],
+            np.zeros((1, NOISE_WIDTH), "float32"),
+        )
+
+    @staticmethod
+    def fit_assets(config: PersonConfig, records: list[Record]) -> Assets:
+        posed = [example for example in examples(records) if example.direction]
+        if not posed:
+            raise UsageError(
+                "no training pose shows which way it faces: poses need shoulders and hips"
+            )
+        poses = np.stack([example.keypoints for example in posed])
+        basic = basic_poses.fit(
+            poses, [str(each.direction) for each in posed], config.basic_poses, config.seed
+        )
+        chance = Random(config.seed)
+        texts = sorted({caption for record in records for caption in record.captions})
+        # The words that training adds to the captions.
+        texts += [phrases.with_orientation("a", name, chance) for name in joints.DIRECTIONS * 500]
+        texts += 2 * [captions.ADDED_WORDS]
+        return {
+            "vocabulary": build_vocabulary(texts),
+            "basic_poses": basic.keypoints.astype(float).round(2).tolist(),
+            "directions": basic.directions,
+        }
+
+    def stages(self, records: list[Record]) -> list[Stage]:
+        config, tokenizer, posed = self.config, self.tokenizer, examples(records)
+        return [
+            Stage(
+                "pose",
+                min(config.pose_steps, config.steps),
+                lambda: PoseTask(config, self.stage_one, tokenizer, posed, captions.vary),
+            ),
+            Stage(
+                "person",
+                config.steps,
+                lambda: PersonTask(config, self.generator, tokenizer, Pairs(config, posed)),
+            ),
+        ]
+
+    def signatures(self, resources: tf.Module) -> dict[str, Signature]:
+        resources.tokenizer = self.tokenizer
+
+        def text_to_pose(text: tf.Tensor, seed: tf.Tensor) -> Outputs:
+            keypoints, orientation = self.stage_one.infer(self.tokenizer.encode(text), seed)
+            return {"keypoints": keypoints, "orientation": orientation}
+
+        def pose_to_image(
+            text: tf.Tensor, image_bytes: tf.Tensor, keypoints: tf.Tensor, seed: tf.Tensor
+        ) -> Outputs:
+            result = self.generator(
+                self.tokenizer.encode(text),
+                decode_photos(image_bytes, HEIGHT, WIDTH),
+                tf.cast(image_bytes != b"", tf.float32),
+                keypoints,
+                self.config.truncation * noise.normal(seed, NOISE_WIDTH),
+            )
+            return {"image": to_pixels(result["image"])}
+
+        def text_to_pose_to_image(
+            text: tf.Tensor, image_bytes: tf.Tensor, seed: tf.Tensor
+        ) -> Outputs:
+            keypoints = text_to_pose(text, seed)["keypoints"]
+            return pose_to_image(text, image_bytes, keypoints, seed) | {"keypoints": keypoints}
+
+        return {
+            "text_to_pose_to_image": text_to_pose_to_image,
+            "text_to_pose": text_to_pose,
+            "pose_to_image": pose_to_image,
+        }

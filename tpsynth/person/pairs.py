@@ -1,0 +1,119 @@
+"""Stage II's training pairs: one person in two poses, and a caption of the second.
+
+A reference of the same person already shows the clothes, so a generator could ignore its text.
+Dyeing makes the two disagree: the text is right where it names a colour, the reference elsewhere.
+"""
+
+import collections
+from random import Random
+
+import numpy as np
+
+from tpsynth.data import images
+from tpsynth.data.batches import Arrays
+from tpsynth.person import captions, clothes
+from tpsynth.person.captions import COLOURS, LOWER, UPPER
+from tpsynth.person.config import PersonConfig
+from tpsynth.pose.examples import Example
+
+# A garment's label is its place in COLOURS, or one of these.
+UNNAMED, OTHER_COLOUR = len(COLOURS), len(COLOURS) + 1
+LABEL_COUNT = len(COLOURS) + 2
+
+_NAMES = list(COLOURS)
+
+
+class Pairs:
+    def __init__(self, config: PersonConfig, examples: list[Example]) -> None:
+        self.config, self.examples = config, examples
+        self.by_person: dict[tuple[str, bool], list[Example]] = collections.defaultdict(list)
+        for example in examples:
+            self.by_person[example.record.person, example.is_mirrored].append(example)
+
+    def partner(self, target: Example, chance: Random) -> Example | None:
+        """Another photo of the same person, if there is one."""
+        photos = self.by_person[target.record.person, target.is_mirrored]
+        drawn = chance.sample(photos, min(2, len(photos)))
+        return next((photo for photo in drawn if photo is not target), None)
+
+    def sample(self, chance: Random) -> Arrays:
+        target = chance.choice(self.examples)
+        source = self.partner(target, chance)
+        if chance.random() < self.config.reference_dropout:
+            source = None
+        image = images.decode(target.record, target.is_mirrored)
+        reference = (
+            images.decode(source.record, source.is_mirrored) if source else np.zeros_like(image)
+        )
+        caption = captions.vary(target.caption(chance), chance)
+        caption = self._disagree(caption, (image, target), (reference, source), chance)
+        labels = np.full(2, UNNAMED)
+        for garment in reversed(captions.garments(caption)):
+            name = garment.plain_colour
+            labels[list(garment.parts)] = _NAMES.index(name) if name else OTHER_COLOUR
+        return {
+            "text": np.array(target.orient(caption, chance), object),
+            "image": image,
+            "keypoints": target.keypoints,
+            "mask": clothes.body_mask(target.keypoints),
+            "surroundings": ~clothes.body_mask(target.keypoints, margin=0.17),
+            "reference": reference,
+            "has_reference": np.array(source is not None, "float32"),
+            "colours": labels,
+        }
+
+    def _disagree(
+        self,
+        caption: str,
+        target: tuple[np.ndarray, Example],
+        source: tuple[np.ndarray, Example | None],
+        chance: Random,
+    ) -> str:
+        """Dyes the two images in place, and returns the caption that then fits the target."""
+        named = captions.garments(caption)
+        for garment in reversed(named):  # Last first, so that earlier offsets stay true.
+            draw, colour = chance.random(), chance.choice(_NAMES)
+            is_alone = sum(not set(other.parts).isdisjoint(garment.parts) for other in named) == 1
+            if (
+                draw < self.config.target_dye_share
+                and is_alone
+                and garment.plain_colour
+                and _dye(
+                    *target, garment.parts, _shade(colour, chance), COLOURS[garment.plain_colour]
+                )
+            ):
+                caption = captions.recolour(caption, garment, colour, chance)
+            elif chance.random() < self.config.reference_dye_share:
+                _dye(*source, garment.parts, _shade(chance.choice(_NAMES), chance))
+        # Clothes that the text leaves out take one colour in both, which only copying can match.
+        for part in {UPPER, LOWER} - captions.mentioned_parts(caption):
+            if source[1] and chance.random() < self.config.target_dye_share / 2:
+                shade = _shade(chance.choice(_NAMES), chance)
+                if _dye(*target, (part,), shade):
+                    _dye(*source, (part,), shade)
+        return caption
+
+
+def _shade(name: str, chance: Random) -> np.ndarray:
+    """The colour under some light."""
+    light = chance.uniform(0.82, 1.1)
+    return np.array([value * light + chance.gauss(0, 6) for value in COLOURS[name]], "float32")
+
+
+def _dye(
+    image: np.ndarray,
+    example: Example | None,
+    parts: tuple[int, ...],
+    shade: np.ndarray,
+    expected: tuple[int, int, int] | None = None,
+) -> bool:
+    """Dyes all the parts, or none if one is not found or is not of the expected colour."""
+    if example is None:
+        return False
+    found = [clothes.find_cloth(image, example.keypoints, part) for part in parts]
+    cloths = [cloth for cloth in found if cloth and (not expected or cloth.resembles(expected))]
+    if len(cloths) < len(parts):
+        return False
+    for cloth in cloths:
+        cloth.dye(image, shade)
+    return True

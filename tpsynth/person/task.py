@@ -1,0 +1,150 @@
+"""Stage II's training: equations 8 to 12."""
+
+import keras
+import numpy as np
+from keras import ops
+
+from tpsynth.data.batches import Arrays, Batch, text_chance
+from tpsynth.networks.backbones import ResNet18
+from tpsynth.networks.layers import Tensor, as_float
+from tpsynth.networks.losses import discriminator_loss, generator_loss
+from tpsynth.networks.posterior import NoiseEncoder, infer_noise, perceptual_loss
+from tpsynth.networks.pretrained_heads import FeatureHeads
+from tpsynth.networks.recurrent import word_mask
+from tpsynth.person.attention import multimodal_loss, regions, visual_text_distance
+from tpsynth.person.config import PersonConfig
+from tpsynth.person.discriminator import Discriminator
+from tpsynth.person.generator import NOISE_WIDTH, Generator
+from tpsynth.person.pairs import LABEL_COUNT, Pairs
+from tpsynth.pose.heat_maps import pose_maps, skeletons
+from tpsynth.text.words import WordTokenizer
+from tpsynth.training.devices import from_all_replicas
+from tpsynth.training.task import Task, adversaries, weighted_terms
+
+
+def masked_loss(generated: Tensor, real: Tensor, weights: Tensor) -> Tensor:
+    """Equation 10, divided by the number of values: the L1 distance under a mask [B, H, W]."""
+    return ops.mean(ops.abs(generated - real) * as_float(weights)[..., None])
+
+
+def stage_two_terms(
+    adversarial: Tensor, masked: Tensor, multimodal: Tensor, config: PersonConfig
+) -> dict[str, tuple[float, Tensor]]:
+    """Equation 9: each term with its weight."""
+    return {
+        "adversarial": (1.0, adversarial),
+        "masked": (config.masked_weight, masked),
+        "multimodal": (config.similarity_weight, multimodal),
+    }
+
+
+class PersonTask(Task):
+    def __init__(
+        self, config: PersonConfig, generator: Generator, tokenizer: WordTokenizer, pairs: Pairs
+    ) -> None:
+        self.config, self.generator, self.tokenizer, self.pairs = (
+            config,
+            generator,
+            tokenizer,
+            pairs,
+        )
+        self.batch_size = config.batch_size
+        self.discriminator = Discriminator(config.width)
+        self.backbone, self.feature_heads = ResNet18(), FeatureHeads(2 * config.width)
+        self.noise_encoder = NoiseEncoder(config.width // 2, NOISE_WIDTH)
+        self.colour_reader = keras.layers.Dense(2 * LABEL_COUNT)
+        # U of equation 6, for each scale.
+        self.region_projections = [
+            keras.layers.Dense(4 * config.width, use_bias=False)
+            for _ in range(config.attention_scales)
+        ]
+        generators = {
+            "generator": generator,
+            "noise_encoder": self.noise_encoder,
+            "colour_reader": self.colour_reader,
+            **{
+                f"region_projection_{scale}": layer
+                for scale, layer in enumerate(self.region_projections)
+            },
+        }
+        critics = {"discriminator": self.discriminator, "feature_heads": self.feature_heads}
+        self.players = adversaries(config, generators, critics)
+
+    def sample(self, random: np.random.Generator) -> Arrays:
+        chance, count = text_chance(random), self.batch_size
+        rows = [self.pairs.sample(chance) for _ in range(count)]
+        return {name: np.stack([row[name] for row in rows]) for name in rows[0]} | {
+            "noise": random.standard_normal((count, NOISE_WIDTH), "float32"),
+            "is_inferred": (random.random(count) < self.config.inferred_share).astype("float32"),
+        }
+
+    def encode(self, batch: Batch) -> Batch:
+        return self.tokenizer.encode_field(batch)
+
+    def losses(self, batch: Batch) -> dict[str, Tensor]:
+        config, target, is_inferred = self.config, batch["image"], batch["is_inferred"]
+        noise, extras = batch["noise"], {}
+        if config.inferred_share:
+            # Inferred noise sees the surroundings only: clothes must come from the text and reference.
+            surroundings = target * as_float(batch["surroundings"])[..., None]
+            noise, divergence = infer_noise(self.noise_encoder, surroundings, noise, is_inferred)
+            extras["divergence"] = config.divergence_weight, divergence
+        result = self._generate(batch, noise)
+        image = result["image"]
+
+        condition = ops.stop_gradient(result["sentence"]), pose_maps(batch["keypoints"], 8)
+        real, fake = self.discriminator(target, *condition), self.discriminator(image, *condition)
+        terms = stage_two_terms(
+            generator_loss(fake),
+            masked_loss(image, target, batch["mask"]),
+            self._multimodal_loss(target, result["words"], word_mask(batch["words"])),
+            config,
+        )
+        extras["background"] = (
+            config.background_weight,
+            masked_loss(image, target, is_inferred[:, None, None]),
+        )
+        if config.colour_weight:
+            logits = ops.reshape(
+                as_float(self.colour_reader(result["sentence"])), (-1, 2, LABEL_COUNT)
+            )
+            errors = ops.sparse_categorical_crossentropy(batch["colours"], logits, from_logits=True)
+            extras["colours"] = config.colour_weight, ops.mean(errors)
+        if config.perceptual_weight or config.feature_head_weight:
+            real_maps, fake_maps = self.backbone(target), self.backbone(image)
+            extras["perceptual"] = (
+                config.perceptual_weight,
+                perceptual_loss(real_maps, fake_maps, is_inferred),
+            )
+            judged = self.feature_heads(fake_maps)
+            extras["feature_heads"] = config.feature_head_weight, generator_loss(judged)
+            real, fake = [*real, *self.feature_heads(real_maps)], [*fake, *judged]
+        return weighted_terms(terms | extras, "generator") | {
+            "discriminator": discriminator_loss(real, fake)
+        }
+
+    def draw(self, batch: Batch) -> list[Tensor]:
+        """Reference, pose, target, result, and result with no reference."""
+        noise = self.config.truncation * batch["noise"]
+        alone = batch | {"has_reference": 0 * batch["has_reference"]}
+        results = [self._generate(rows, noise)["image"] for rows in (batch, alone)]
+        return [batch["reference"], skeletons(batch["keypoints"]), batch["image"], *results]
+
+    def _generate(self, batch: Batch, noise: Tensor) -> dict[str, Tensor]:
+        fields = (batch[name] for name in ("words", "reference", "has_reference", "keypoints"))
+        return dict(self.generator(*fields, noise))
+
+    def _multimodal_loss(self, target: Tensor, words: Tensor, is_word: Tensor) -> Tensor:
+        """On the target, which unlike the reference always fits its caption."""
+        scales = []
+        for features, projection in zip(
+            self.generator.image_encoder(target), self.region_projections, strict=False
+        ):
+            if (factor := features.shape[1] // self.config.similarity_rows) > 1:
+                features = ops.average_pool(features, factor, factor)
+            scales.append(from_all_replicas(projection(regions(features))))
+        words = from_all_replicas(ops.cast(words, scales[0].dtype))
+        is_word = from_all_replicas(as_float(is_word)) > 0
+        return multimodal_loss(
+            visual_text_distance(scales, words, is_word, self.config.similarity_sharpness)
+        )

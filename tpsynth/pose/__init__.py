@@ -1,0 +1,1 @@
+"""Text Guided Person Image Synthesis, Stage I: from text to pose."""

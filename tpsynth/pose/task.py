@@ -1,0 +1,100 @@
+"""Stage I's training: equations 1 to 3."""
+
+from collections.abc import Callable
+from random import Random
+
+import numpy as np
+from keras import ops
+
+from tpsynth.data.batches import Arrays, Batch, text_chance, weighted_rows
+from tpsynth.networks.layers import Tensor
+from tpsynth.networks.losses import discriminator_loss, generator_loss
+from tpsynth.pose.config import PoseConfig
+from tpsynth.pose.examples import Example
+from tpsynth.pose.heat_maps import heat_maps, skeletons
+from tpsynth.pose.inference import PoseInference
+from tpsynth.pose.networks import NOISE_WIDTH, STRIDE, PoseDiscriminator
+from tpsynth.text.words import WordTokenizer
+from tpsynth.training.task import Task, adversaries
+
+
+def heat_map_loss(generated: Tensor, real: Tensor) -> Tensor:
+    """L_mse of equation 3: the squared distance between two poses' heat maps."""
+    return ops.mean(ops.sum(ops.square(generated - real), axis=(1, 2, 3)))
+
+
+def orientation_loss(logits: Tensor, clusters: Tensor) -> Tensor:
+    """L_cls of equation 3: cross-entropy of the chosen basic pose."""
+    return ops.mean(ops.sparse_categorical_crossentropy(clusters, logits, from_logits=True))
+
+
+def stage_one_loss(
+    adversarial: Tensor, heat_map: Tensor, orientation: Tensor, config: PoseConfig
+) -> Tensor:
+    """Equation 3."""
+    return adversarial + config.heat_map_weight * heat_map + config.orientation_weight * orientation
+
+
+class PoseTask(Task):
+    def __init__(
+        self,
+        config: PoseConfig,
+        stage: PoseInference,
+        tokenizer: WordTokenizer,
+        examples: list[Example],
+        vary: Callable[[str, Random], str],
+    ) -> None:
+        """`vary` shortens or rewords a caption."""
+        self.config, self.tokenizer, self.basic, self.vary = config, tokenizer, stage.basic, vary
+        self.batch_size = config.pose_batch_size
+        self.selector, self.generator = stage.selector, stage.generator
+        self.discriminator = PoseDiscriminator(config.pose_width, config.pose_output == "heat_maps")
+        self.players = adversaries(config, stage.networks, {"discriminator": self.discriminator})
+        self.examples = [example for example in examples if example.direction]
+        directions = [str(example.direction) for example in self.examples]
+        self.poses = np.stack([example.keypoints for example in self.examples])
+        self.clusters = self.basic.nearest(self.poses, directions)
+        # Profiles are rare, and are asked for as often as any other direction.
+        _, labels, counts = np.unique(directions, return_inverse=True, return_counts=True)
+        self.cumulative_weights = np.cumsum(counts[labels] ** -0.5)
+
+    def sample(self, random: np.random.Generator) -> Arrays:
+        chance = text_chance(random)
+        rows = weighted_rows(self.cumulative_weights, self.batch_size, random)
+        chosen = [self.examples[row] for row in rows]
+        texts = [each.orient(self.vary(each.caption(chance), chance), chance) for each in chosen]
+        return {
+            "text": np.array(texts, object),
+            "keypoints": self.poses[rows],
+            "cluster": self.clusters[rows],
+            "basic": self.basic.keypoints[self.clusters[rows]],
+            "noise": random.standard_normal((self.batch_size, NOISE_WIDTH), "float32"),
+        }
+
+    def encode(self, batch: Batch) -> Batch:
+        return self.tokenizer.encode_field(batch)
+
+    def losses(self, batch: Batch) -> dict[str, Tensor]:
+        sentence, logits = self.selector(batch["words"])
+        keypoints, maps = self.generator(batch["basic"], sentence, batch["noise"])
+        real_maps = heat_maps(batch["keypoints"], STRIDE)
+        condition = batch["basic"], ops.stop_gradient(sentence)
+        real = self.discriminator(batch["keypoints"], real_maps, *condition)
+        fake = self.discriminator(keypoints, maps, *condition)
+        terms = {
+            "adversarial": generator_loss([fake]),
+            "heat_map": heat_map_loss(maps, real_maps),
+            "orientation": orientation_loss(logits, batch["cluster"]),
+        }
+        return terms | {
+            "generator": stage_one_loss(**terms, config=self.config),
+            "discriminator": discriminator_loss([real], [fake]),
+        }
+
+    def draw(self, batch: Batch) -> list[Tensor]:
+        """Basic, generated and real poses."""
+        sentence, _ = self.selector(batch["words"])
+        keypoints, _ = self.generator(batch["basic"], sentence, batch["noise"])
+        return [
+            skeletons(pose) for pose in (ops.round(batch["basic"]), keypoints, batch["keypoints"])
+        ]

@@ -1,0 +1,55 @@
+"""The settings that every model has. A config's fields are the flags of `train`."""
+
+import dataclasses
+import math
+from typing import Any, ClassVar
+
+from tpsynth.errors import UsageError
+
+
+def setting(
+    default: Any,
+    meaning: str,
+    *,
+    least: float = 0,
+    most: float = math.inf,
+    choices: tuple[object, ...] = (),
+) -> Any:
+    """A config field, with its help text and the values that it may take."""
+    metadata = {"meaning": meaning, "least": least, "most": most, "choices": choices}
+    return dataclasses.field(default=default, metadata=metadata)
+
+
+@dataclasses.dataclass(frozen=True)
+class Config:
+    model: ClassVar[str]
+
+    steps: int = setting(20000, "Steps of the last stage. No earlier stage takes more.", least=1)
+    batch_size: int = setting(32, "Images in a step, over all replicas.", least=2)
+    seed: int = setting(0, "Seed of the first weights and of every batch.", most=2**32 - 1)
+    max_records: int = setting(0, "Train on this many records only; 0 is all.")
+    precision: str = setting(
+        "auto",
+        "auto is bfloat16 where the hardware has it.",
+        choices=("auto", "float32", "bfloat16"),
+    )
+    generator_learning_rate: float = setting(1e-3, "Adam's rate for generators.")
+    discriminator_learning_rate: float = setting(1e-3, "Adam's rate for discriminators.")
+    beta1: float = setting(0.0, "Adam's first decay, in adversarial stages.", most=0.999)
+    beta2: float = setting(0.99, "Adam's second decay, in adversarial stages.", most=0.99999)
+    decay_share: float = setting(0.3, "The share of a stage over which rates fall to zero.", most=1)
+    average_steps: int = setting(1000, "Memory of the weights' moving average.", least=1)
+    truncation: float = setting(
+        0.85, "Scale of the noise at inference: lower is safer, less varied."
+    )
+
+    def __post_init__(self) -> None:
+        for field in dataclasses.fields(self):
+            value, rule = getattr(self, field.name), field.metadata
+            if rule["choices"] and value not in rule["choices"]:
+                raise UsageError(
+                    f"--{field.name} must be one of {', '.join(map(str, rule['choices']))}"
+                )
+            if isinstance(value, int | float) and not rule["least"] <= value <= rule["most"]:
+                top = f" and at most {rule['most']}" if rule["most"] < math.inf else ""
+                raise UsageError(f"--{field.name} must be at least {rule['least']}{top}")

@@ -1,0 +1,39 @@
+"""Replicas and precision."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import keras
+import tensorflow as tf
+
+from tpsynth.networks.layers import Tensor
+
+
+def has_bfloat16() -> bool:
+    """Whether the hardware computes in bfloat16. Emulated, it is slower than float32."""
+    if gpus := tf.config.get_visible_devices("GPU"):
+        details = map(tf.config.experimental.get_device_details, gpus)
+        return all(detail.get("compute_capability", (0,))[0] >= 8 for detail in details)
+    processors = Path("/proc/cpuinfo")
+    return processors.exists() and not {"avx512_bf16", "amx_bf16"}.isdisjoint(
+        processors.read_text().split()
+    )
+
+
+@contextlib.contextmanager
+def precision(name: str) -> Iterator[None]:
+    """Layers made in this scope compute in that precision. Their weights stay float32."""
+    is_mixed = name == "bfloat16" or (name == "auto" and has_bfloat16())
+    previous = keras.config.dtype_policy()
+    keras.config.set_dtype_policy("mixed_bfloat16" if is_mixed else "float32")
+    try:
+        yield
+    finally:
+        keras.config.set_dtype_policy(previous)
+
+
+def from_all_replicas(rows: Tensor) -> Tensor:
+    """Every replica's rows, for losses that compare a row with the whole batch."""
+    context = tf.distribute.get_replica_context()
+    return context.all_gather(rows, 0) if context and context.num_replicas_in_sync > 1 else rows

@@ -1,0 +1,64 @@
+"""What the runner asks of one stage of training."""
+
+import abc
+import dataclasses
+
+import keras
+import numpy as np
+
+from tpsynth.data.batches import Arrays, Batch
+from tpsynth.networks.layers import Tensor
+from tpsynth.training.config import Config
+
+
+@dataclasses.dataclass(frozen=True)
+class Player:
+    """Networks that minimise one loss, and the settings of their Adam."""
+
+    networks: dict[str, keras.Layer]
+    learning_rate: float
+    beta1: float = 0.9
+    beta2: float = 0.99
+
+
+def adversaries(
+    config: Config, generators: dict[str, keras.Layer], discriminators: dict[str, keras.Layer]
+) -> dict[str, Player]:
+    betas = config.beta1, config.beta2
+    return {
+        "generator": Player(generators, config.generator_learning_rate, *betas),
+        "discriminator": Player(discriminators, config.discriminator_learning_rate, *betas),
+    }
+
+
+def weighted_terms(terms: dict[str, tuple[float, Tensor]], player: str) -> dict[str, Tensor]:
+    """The terms that have a weight, for the log, and their weighted sum as the player's loss."""
+    used = {name: pair for name, pair in terms.items() if pair[0]}
+    total = sum(weight * loss for weight, loss in used.values())
+    return {name: loss for name, (_, loss) in used.items()} | {player: total}
+
+
+class Task(abc.ABC):
+    """Networks, losses and the data that they learn from.
+
+    All chance is in `sample`, noise included, so `losses` is a pure function of its batch.
+    """
+
+    players: dict[str, Player]
+    batch_size: int
+
+    @abc.abstractmethod
+    def sample(self, random: np.random.Generator) -> Arrays:
+        """One step's data for all replicas. Every field has the batch size first."""
+
+    def encode(self, batch: Batch) -> Batch:
+        """The part of the input that runs in TensorFlow, such as tokenizing."""
+        return batch
+
+    @abc.abstractmethod
+    def losses(self, batch: Batch) -> dict[str, Tensor]:
+        """One replica's mean loss for each player, under its name, and other scalars to log."""
+
+    def draw(self, batch: Batch) -> list[Tensor]:
+        """Rows for the sample sheet, each [B, height, width, 3] in [-1, 1]."""
+        return []
