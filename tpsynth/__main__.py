@@ -7,6 +7,7 @@ usage: tpsynth VERB [--flag=value ...]
   train      train a model, or resume its training
   export     write a model as a numbered SavedModel
   serve      answer TensorFlow Serving's gRPC Predict
+  benchmark  time inference, start-up, prepare and training
 
 `tpsynth VERB --help` lists a verb's flags.
 """
@@ -14,7 +15,7 @@ usage: tpsynth VERB [--flag=value ...]
 import importlib
 import sys
 
-VERBS = ("generate", "prepare", "train", "export", "serve")
+VERBS = ("generate", "prepare", "train", "export", "serve", "benchmark")
 
 
 def main() -> None:

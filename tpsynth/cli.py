@@ -23,7 +23,7 @@ def run(
     usage: str | None,
     arguments: Sequence[str] | None = None,
 ) -> None:
-    """Parses the arguments into `values` and calls `main`. A mistake ends in one line and status 1."""
+    """Parses the arguments and calls `main`. A mistake ends in one line and status 1."""
     arguments = sys.argv[1:] if arguments is None else arguments
     if {"-h", "--help", "-help"} & set(arguments):
         listed = (_describe(values[name]) for name in values)

@@ -25,7 +25,7 @@ def model_class(name: str) -> type["Model"]:
 
 
 def restore(folder: Path) -> "Model":
-    """The model of a run folder or a shipped folder, with its moving-average weights, in float32."""
+    """The model of a run or a shipped folder, with its moving-average weights, in float32."""
     from tpsynth.training import devices, weights
 
     description = Description.read(folder)

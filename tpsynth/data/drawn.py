@@ -20,7 +20,7 @@ _CLOTH = {
     "green": (50, 145, 85),
     "black": (28, 28, 34),
 }
-# Someone facing the camera: each joint's distance to the viewer's right of the spine, and its height.
+# Someone facing the camera: each joint's x, measured from the spine, and its y.
 _ACROSS = np.array([0, 0, -14, -17, -18, 14, 17, 18, -8, -9, -9, 8, 9, 9, -3, 3, -7, 7])
 _DOWN = np.array([14, 26, 26, 44, 60, 26, 44, 60, 64, 90, 116, 64, 90, 116, 11, 11, 12, 12])
 
@@ -66,8 +66,10 @@ def write_pedes(folder: Path, count: int, seed: int = 0) -> Path:
         if turn == 1:  # From behind, no face shows.
             x[[0, 14, 15]] = y[[0, 14, 15]] = -1
         captions = [
-            f"A man with short dark hair is wearing a {upper} shirt and {lower} pants, and carries nothing in his left hand.",
-            f"This is someone in {lower} trousers. He has on a plain {upper} top with short sleeves, and he is out for a walk on a gray day with no bag.",
+            f"A man with short dark hair is wearing a {upper} shirt and {lower} pants, "
+            "and carries nothing in his left hand.",
+            f"This is someone in {lower} trousers. He has on a plain {upper} top with short "
+            "sleeves, and he is out for a walk on a gray day with no bag.",
         ]
         split = "val" if person % 8 == 7 else "train"
         entries.append({"split": split, "captions": captions, "file_path": name, "id": person + 1})

@@ -9,6 +9,7 @@ from pathlib import Path
 import tensorflow as tf
 
 from tpsynth import storage
+from tpsynth.data import encoding
 from tpsynth.data.record import Record
 from tpsynth.errors import UsageError
 
@@ -40,7 +41,7 @@ def write(folder: Path, records: Iterable[Record], kind: str, height: int, width
             name = f"{split}-{index:05d}.tfrecord"
             with tf.io.TFRecordWriter(str(folder / name)) as writer:
                 for _, record in shard:
-                    serialized = record.serialize()
+                    serialized = encoding.serialize(record)
                     writer.write(serialized)
                     hasher.update(split.encode() + serialized)
                     counts[name] = counts.get(name, 0) + 1
@@ -68,7 +69,7 @@ def read_records(folder: Path, split: str, limit: int = 0) -> list[Record]:
             rows = []
         if len(rows) != count:
             raise UsageError(f"{folder / name} is missing or damaged: prepare the data again")
-        records += (Record.parse(row, split) for row in rows)
+        records += (encoding.parse(row, split) for row in rows)
         if 0 < limit <= len(records):
             return records[:limit]
     return records

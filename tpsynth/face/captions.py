@@ -23,13 +23,14 @@ Facts = dict[str, bool]
 
 # People mention these most, and they show best at 64 pixels.
 _STRIKING = frozenset(
-    "Smiling Black_Hair Blond_Hair Brown_Hair Gray_Hair Bald Bangs Eyeglasses Wearing_Hat Goatee Mustache".split()
+    """Smiling Black_Hair Blond_Hair Brown_Hair Gray_Hair Bald Bangs Eyeglasses Wearing_Hat Goatee
+    Mustache""".split()
 )
 _PRONOUNS = {True: ("he", "him"), False: ("she", "her"), None: ("(this|the) person", "them")}
 
 
 def plain_caption(held: Collection[str]) -> str:
-    """Everything that can be seen, in one fixed wording and order: what the decoder learns to say."""
+    """All that can be seen, in one fixed wording and order: what the decoder learns to say."""
     wordings = ((HOLDS if name in held else LACKS).get(name) for name in HOLDS)
     features = [wording.plain for wording in wordings if wording and wording.plain]
     subject = ("A young" if "Young" in held else "An older") + (

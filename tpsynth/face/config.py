@@ -34,7 +34,7 @@ class FaceConfig(Config):
     )
     perceptual_weight: float = setting(5.0, "Weight of the L1 loss on backbone features.")
     feature_head_weight: float = setting(
-        0.25, "Weight of the discriminator heads on backbone features."
+        1.0, "Weight of the discriminator heads on backbone features."
     )
     attribute_weight: float = setting(1.0, "Weight of the discriminator's attribute classifier.")
     rare_boost: float = setting(

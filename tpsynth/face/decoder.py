@@ -70,7 +70,7 @@ class Decoder(keras.Model):
 
 
 def caption_loss(logits: Tensor, words: Tensor) -> Tensor:
-    """Equation 7: binary cross-entropy against each one-hot word, averaged over a caption's words."""
+    """Equation 7: binary cross-entropy against each one-hot word, averaged over the words."""
     truth = ops.one_hot(words, logits.shape[-1])
     log_chances = ops.log_softmax(logits)
     log_rest = ops.log(1 + 1e-6 - ops.exp(log_chances))

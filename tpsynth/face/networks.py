@@ -47,7 +47,7 @@ def standardise(sentences: Tensor) -> Tensor:
 
 
 def condition(head: TextHead | None, sentences: Tensor) -> Tensor:
-    """What the generator is told: each attribute from -1 to 1 or, with no head, the vector itself."""
+    """What the generator is told: each attribute from -1 to 1 or, with no head, the vector."""
     if head is None:
         return standardise(sentences)
     return ops.sum(

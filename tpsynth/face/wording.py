@@ -18,7 +18,8 @@ def _hair(colours: str, adjective: str = "") -> Wording:
     return Wording(
         f"{first} hair",
         f"({colours})-haired|({colours}) haired" + adjective,
-        f"({first} hair|(||long|short|thick) ({colours}) (hair|hair|hair|locks)|hair that is ({colours}))",
+        f"{first} hair|(||long|short|thick) ({colours}) (hair|hair|hair|locks)"
+        f"|hair that is ({colours})",
     )
 
 
@@ -31,8 +32,10 @@ HOLDS = {
     "Smiling": Wording(
         "a smile",
         "smiling|smiling|smiling|smiling|grinning|happy|cheerful|beaming|laughing|joyful|smiley",
-        "a (||big|wide|warm|friendly|bright) (smile|smile|grin)|a (happy|cheerful) (look|expression|face)",
-        does="smiles|grins|laughs|smiles at the camera|looks (happy|cheerful|delighted)|is all smiles",
+        "a (||big|wide|warm|friendly|bright) (smile|smile|grin)"
+        "|a (happy|cheerful) (look|expression|face)",
+        does="smiles|grins|laughs|smiles at the camera"
+        "|looks (happy|cheerful|delighted)|is all smiles",
     ),
     "Black_Hair": _hair("black|black|black|dark|jet black|raven"),
     "Blond_Hair": _hair(
@@ -127,7 +130,8 @@ LACKS = {
         "a serious look",
         "serious|unsmiling|stern|solemn|sad|frowning|grumpy|angry|expressionless",
         "no smile|a (serious|neutral|blank|straight|stern) (look|expression|face)|a frown",
-        does="(is not|isn't) (smiling|smiling|happy|laughing)|(does not|doesn't|never) smile|looks (serious|sad)",
+        does="(is not|isn't) (smiling|smiling|happy|laughing)"
+        "|(does not|doesn't|never) smile|looks (serious|sad)",
     ),
     "No_Beard": Wording(
         "a beard",
@@ -140,7 +144,8 @@ LACKS = {
         "",
         "old|old|older|elderly|aged|middle-aged|senior|mature|wrinkled",
         "wrinkles|a (wrinkled|lined) face",
-        does="looks old|is (about|over) (fifty|sixty|seventy|60|70)|is (not|no longer) young|is (60|70|80) years old",
+        does="looks old|is (about|over) (fifty|sixty|seventy|60|70)"
+        "|is (not|no longer) young|is (60|70|80) years old",
     ),
     "Eyeglasses": _lacking(_NO_GLASSES, verb="wear"),
     "Wearing_Hat": _lacking("a (hat|hat|cap)", "bareheaded|hatless", "wear"),
@@ -185,13 +190,14 @@ NOUNS = {
 
 # Words that say nothing about the face. Prose is full of them.
 OPENINGS = (
-    "(a|) (photo|portrait|picture|headshot|close-up|snapshot|selfie) of|(draw|show me|imagine|I want|generate)"
+    "(a|) (photo|portrait|picture|headshot|close-up|snapshot|selfie) of"
+    "|(draw|show me|imagine|I want|generate)"
     "|(this is|here is|I saw|yesterday I met|I remember|we are looking for|my neighbour is)"
 )
 ASIDES = (
     "{he} (lives|works|grew up) (in a small town|near the station|next door|abroad|by the sea)"
-    "|(I|we) (met|saw|noticed) {him} (at a wedding|on the train|last summer|at work|only once|in a cafe)"
-    "|the (photo|picture) was taken (indoors|outside|at a party|years ago|in the evening|on holiday)"
+    "|(I|we) (met|saw|noticed) {him} (at a wedding|on the train|last summer|at work|in a cafe)"
+    "|the (photo|picture) was taken (indoors|outside|at a party|years ago|at night|on holiday)"
     "|{he} (teaches history|plays the piano|keeps bees|runs a shop|likes long walks|talks a lot)"
     "|I (do not|don't|can't) (remember|know|recall) (the name|much else|where it was)"
     "|(that is all I know|it was raining|it is hard to say more|make it realistic|thank you)"

@@ -1,4 +1,4 @@
-"""The signatures' inputs, checked and converted inside the graph so that every server does the same."""
+"""The signatures' inputs, checked inside the graph so that every server does the same."""
 
 import tensorflow as tf
 

@@ -65,7 +65,7 @@ def _convolve(features: Tensor, convolution: str, norm: str, stride: int) -> Ten
 
 
 class InceptionV3(keras.Model):
-    """Keras's ImageNet Inception-v3 on images enlarged to 139 pixels, which gives 15, 7 and 3 cells."""
+    """Keras's ImageNet Inception-v3 on images enlarged to 139 pixels: 15, 7 and 3 cells."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,8 +1,8 @@
 """Noise inferred from a real image.
 
 Both papers compare a generated image with the real one that its text describes. With random noise
-the two share only what the text says, so that loss pulls toward a blurred mean. Given noise inferred
-from the real image, as in a variational autoencoder, the same loss teaches detail and variety.
+the two share only what the text says, so that loss pulls toward a blurred mean. Given noise
+inferred from the real image, as in a variational autoencoder, it teaches detail and variety.
 """
 
 import keras

@@ -27,7 +27,7 @@ def attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None = 
 
 
 def text_to_visual(words: Tensor, mask: Tensor, features: Tensor) -> Tensor:
-    """Equation 4: each pixel of [B, H, W, C] takes a mixture of the words [B, N, C], not of padding."""
+    """Equation 4: each pixel of [B, H, W, C] mixes the words [B, N, C], padding aside."""
     return ops.reshape(attend(regions(features), words, words, mask), (-1, *features.shape[1:]))
 
 
@@ -52,7 +52,7 @@ def visual_text_distance(
 
 
 def multimodal_loss(distances: Tensor) -> Tensor:
-    """Equation 8, divided by the batch size: each image must pick its text, and each text its image."""
+    """Equation 8, divided by the batch size: images must pick their texts, and the reverse."""
     log_chances = ops.log_softmax(distances, axis=1) + ops.log_softmax(distances, axis=0)
     matches = ops.eye(ops.shape(distances)[0])
     return -ops.mean(ops.sum(log_chances * matches, axis=1))

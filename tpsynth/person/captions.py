@@ -43,7 +43,8 @@ ADDED_WORDS = " ".join([*COLOURS, *_SYNONYMS.values(), _WOMAN, _MAN, _ANYONE, _W
 UPPER, LOWER = 0, 1
 _TOPS = "shirt|t-?shirt|tee|top|blouse|jacket|sweater|sweatshirt|polo|coat|hoodie|jersey|vest"
 _BOTTOMS = "pants|shorts|jeans|skirt|trousers|slacks|leggings|capris|bottoms|khakis"
-_NOUN = rf"(?:(?P<top>{_TOPS})|(?P<bottom>{_BOTTOMS})|(?:dress|outfit|romper)(?! (?:shirt|pants|slacks|shoes)))"
+_WHOLES = "(?:dress|outfit|romper)(?! (?:shirt|pants|slacks|shoes))"
+_NOUN = rf"(?:(?P<top>{_TOPS})|(?P<bottom>{_BOTTOMS})|{_WHOLES})"
 _HUE = (
     "(?:black|white|gr[ae]y|red|blue|green|yellow|purple|pink|orange|brown|tan|beige|khaki|navy"
     "|maroon|burgundy|teal|turquoise|cream|gold|olive|peach|crimson|scarlet|violet)"

@@ -12,7 +12,7 @@ class Discriminator(keras.Model):
         self.convolutions = [SpectralConvolution(width * factor, 4, 2) for factor in (1, 2, 4)]
         self.pose_encoder = SpectralConvolution(2 * width, 1)
         self.text_encoder = keras.layers.Dense(2 * width, "silu")
-        # The pose head judges 16x8 patches. The text is about the whole person, so its heads look wider.
+        # The pose head judges 16x8 patches. The text's heads must see whole garments.
         self.pose_hidden = SpectralConvolution(4 * width, 1)
         self.reducers = [SpectralConvolution(4 * width, 4, 2) for _ in range(2)]
         self.text_hidden = [SpectralConvolution(4 * width) for _ in range(2)]

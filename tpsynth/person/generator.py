@@ -37,7 +37,7 @@ class Encoder(keras.layers.Layer):
 
 
 class AttentionalUpsampling(keras.layers.Layer):
-    """Equation 5: joins attended words z, pose features s and the result so far u, and upsamples."""
+    """Equation 5: joins attended words z, pose features s and the last result u; upsamples."""
 
     def __init__(
         self, image_width: int, width: int, out_width: int, attends: bool, styled: bool

@@ -85,7 +85,7 @@ class PersonTask(Task):
         config, target, is_inferred = self.config, batch["image"], batch["is_inferred"]
         noise, extras = batch["noise"], {}
         if config.inferred_share:
-            # Inferred noise sees the surroundings only: clothes must come from the text and reference.
+            # The encoder sees the surroundings only: clothes must come from text and reference.
             surroundings = target * as_float(batch["surroundings"])[..., None]
             noise, divergence = infer_noise(self.noise_encoder, surroundings, noise, is_inferred)
             extras["divergence"] = config.divergence_weight, divergence

@@ -39,7 +39,8 @@ _STATED = re.compile(
     r"""\b(?:
       (?:(?:seen|viewed|visible|shown|pictured)\ )?from\ (?:the\ |his\ |her\ |their\ )?
         (?:front|back|behind|rear|side|(?:left|right)(?:\ side|\ to\ (?:left|right))?)
-    | (?:facing|faces|walking|walks|heading|moving|turned)\ (?:to\ |towards?\ )?(?:the\ |his\ |her\ )?
+    | (?:facing|faces|walking|walks|heading|moving|turned)\ (?:to\ |towards?\ )?
+        (?:the\ |his\ |her\ )?
         (?:left|right|forwards?|camera|viewer|away(?:\ from\ (?:the\ )?(?:camera|viewer|us))?)
     | back\ (?:is\ )?(?:turned|to\ the\ (?:camera|viewer))
     | (?:front|back|rear|side)\ view

@@ -98,7 +98,7 @@ def _read_inputs(
     for name, spec in specs.items():
         tensor = request.inputs[name]
         shape = [dimension.size for dimension in tensor.tensor_shape.dim]
-        # Checked before parsing: a few bytes can claim any shape, and the values are repeated to fill it.
+        # Checked first: a few bytes can claim any shape, and parsing repeats values to fill it.
         if (
             tensor.dtype != spec.dtype.as_datatype_enum
             or not shape

@@ -20,7 +20,7 @@ def load_shipped() -> dict[str, Servable]:
 
 
 def load_folder(folder: Path) -> dict[str, Servable]:
-    """The newest version of each model in `folder`/NAME/VERSION, as TensorFlow Serving picks them."""
+    """The newest version of each model in `folder`/NAME/VERSION, as TensorFlow Serving picks."""
     if not folder.is_dir():
         raise UsageError(f"the models folder {folder} does not exist")
     servables = {}

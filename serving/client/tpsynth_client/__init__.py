@@ -1,4 +1,4 @@
-"""A client for tpsynth's models, served by `tpsynth serve` or TensorFlow Serving. It needs no TensorFlow."""
+"""A client for `tpsynth serve` and TensorFlow Serving that needs no TensorFlow."""
 
 from tpsynth_client.calls import InputError, Person, Pose
 from tpsynth_client.client import Client, ServerError

@@ -59,7 +59,7 @@ class Calls(abc.ABC):
     def pose_to_image(
         self, text: Texts, keypoints: np.ndarray, reference: Photos = None, seed: Seeds = 0
     ) -> np.ndarray:
-        """People in the given poses, uint8 [128, 64, 3] each. With no reference they are invented."""
+        """People in the given poses, uint8 [128, 64, 3] each; invented, with no reference."""
         arguments = {"text": text, "keypoints": keypoints, "image_bytes": reference, "seed": seed}
         return np.asarray(self._call("person", "pose_to_image", **arguments)["image"])
 

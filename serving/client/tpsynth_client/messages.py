@@ -78,7 +78,7 @@ def write_tensor(tensor: Any, array: np.ndarray) -> None:
 
 
 def read_tensor(tensor: Any) -> np.ndarray:
-    """TensorFlow Serving lists values one by one unless told otherwise; `tpsynth serve` packs them."""
+    """TensorFlow Serving lists values one by one by default; `tpsynth serve` packs them."""
     dtype, field = _TYPES[tensor.dtype]
     content = tensor.tensor_content
     values = (

@@ -1,0 +1,115 @@
+"""Drawn data sets, and one smoke run and export of each model, shared by all tests."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+# Nothing in the user's cache may help or harm a test.
+_CACHE = tempfile.TemporaryDirectory(prefix="tpsynth-tests-")
+os.environ["TPSYNTH_CACHE"] = _CACHE.name
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+
+import tpsynth  # noqa: E402
+from tpsynth import __main__, train  # noqa: E402
+from tpsynth.data import drawn, preparation  # noqa: E402
+from tpsynth.inference import catalogue  # noqa: E402
+
+ROOT = Path(__file__).parent.parent
+MODELS = ("face", "person")
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Runs `tpsynth ARGUMENTS` in this process. A mistake raises SystemExit with its message."""
+
+    def run(*arguments):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(sys, "argv", ["tpsynth", *map(str, arguments)])
+            patch.setattr("tpsynth.cli.start_tensorflow", lambda: None)
+            try:
+                __main__.main()
+            finally:
+                for verb in __main__.VERBS:
+                    if module := sys.modules.get(f"tpsynth.{verb}"):
+                        module.FLAGS.unparse_flags()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def python():
+    """Runs Python in a new process, with the environment that a user has."""
+
+    def run(*arguments, **options):
+        environment = {
+            key: value for key, value in os.environ.items() if key != "TF_CPP_MIN_LOG_LEVEL"
+        }
+        return subprocess.run(
+            [sys.executable, *map(str, arguments)],
+            capture_output=True,
+            text=True,
+            env=environment,
+            timeout=600,
+            **options,
+        )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def config_of():
+    """The config of a file in configs/, with flags added."""
+
+    def read(name, *flags):
+        train.FLAGS(["test", f"--flagfile={ROOT}/configs/{name}.cfg", *flags])
+        try:
+            return train.read_config(train.FLAGS)
+        finally:
+            train.FLAGS.unparse_flags()
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    preparation.prepare(drawn.write_celeba(folder / "celeba", 32), folder / "face")
+    preparation.prepare(drawn.write_pedes(folder / "pedes", 32), folder / "person")
+    return {name: folder / name for name in MODELS}
+
+
+@pytest.fixture(scope="session")
+def runs(tmp_path_factory, data, command):
+    folder = tmp_path_factory.mktemp("runs")
+    for name in MODELS:
+        flagfile = ROOT / "configs" / f"{name}_smoke.cfg"
+        command("train", f"--flagfile={flagfile}", f"--data={data[name]}", f"--run={folder / name}")
+    return {name: folder / name for name in MODELS}
+
+
+@pytest.fixture(scope="session")
+def exports(tmp_path_factory):
+    """A models folder with the shipped models."""
+    folder = tmp_path_factory.mktemp("models")
+    for name in MODELS:
+        catalogue.export(name, folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def face(exports):
+    return tpsynth.load(exports / "face" / "1")
+
+
+@pytest.fixture(scope="session")
+def person(exports):
+    return tpsynth.load(exports / "person" / "1")

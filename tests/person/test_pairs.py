@@ -1,0 +1,80 @@
+from random import Random
+
+import numpy as np
+import pytest
+
+from tpsynth.data import shards
+from tpsynth.person import captions, clothes
+from tpsynth.person.captions import COLOURS, LOWER, UPPER
+from tpsynth.person.config import PersonConfig
+from tpsynth.person.pairs import UNNAMED, Pairs
+from tpsynth.pose.examples import examples
+
+
+@pytest.fixture(scope="module")
+def posed(data):
+    return examples(shards.read_records(data["person"], "train"))
+
+
+@pytest.mark.parametrize(
+    ("caption", "expected"),
+    [
+        (
+            "a grey short-sleeved t-shirt, dark blue jeans and red shoes",
+            [((UPPER,), "gray"), ((LOWER,), "navy")],
+        ),
+        ("a pink dress and a black bag", [((UPPER, LOWER), "pink")]),
+        ("a white dress shirt with black dress pants", [((UPPER,), "white"), ((LOWER,), "black")]),
+        ("a black and white striped top", [((UPPER,), None)]),
+        ("black hair, shorts and black dress shoes", []),
+    ],
+)
+def test_garments_are_read_with_their_colours(caption, expected):
+    assert [
+        (garment.parts, garment.plain_colour) for garment in captions.garments(caption)
+    ] == expected
+
+
+def test_every_wording_of_a_colour_reads_back_as_that_colour():
+    caption, chance = "in a light grey polo shirt today", Random(0)
+    for colour in [*COLOURS] * 20:
+        changed = captions.recolour(caption, captions.garments(caption)[0], colour, chance)
+        assert changed.endswith(" polo shirt today")
+        assert captions.garments(changed)[0].plain_colour == colour
+
+
+def test_a_partner_is_another_photo_of_the_same_person(posed):
+    pairs, chance = Pairs(PersonConfig(), posed), Random(0)
+    for target in posed * 4:
+        partner = pairs.partner(target, chance)
+        assert partner.record.person == target.record.person
+        assert partner.record.name != target.record.name
+    assert Pairs(PersonConfig(), posed[:1]).partner(posed[0], chance) is None
+
+
+def test_the_text_is_right_where_it_speaks_and_the_reference_elsewhere(posed):
+    pairs, chance = Pairs(PersonConfig(), posed), Random(0)
+    named = disagreeing = silent = 0
+    for _ in range(300):
+        row = pairs.sample(chance)
+        chest = row["image"][40:48, 30:34].mean(axis=(0, 1))
+        differs = np.abs(row["reference"][40:48, 30:34].mean(axis=(0, 1)) - chest).max() > 25
+        if row["colours"][UPPER] == UNNAMED:
+            silent += 1
+            assert not (row["has_reference"] and differs)
+        else:
+            named += 1
+            disagreeing += row["has_reference"] and differs
+            np.testing.assert_allclose(chest, [*COLOURS.values()][row["colours"][UPPER]], atol=60)
+        assert row["has_reference"] == row["reference"].any()
+        assert not (row["mask"] & row["surroundings"]).any()
+    assert silent > 20
+    assert 0.25 < disagreeing / named < 0.7
+
+
+def test_the_mask_covers_the_body_and_not_the_corners(posed):
+    keypoints = posed[0].keypoints
+    mask = clothes.body_mask(keypoints)
+    assert mask[[14, 45, 90], [32, 32, 23]].all()
+    assert not mask[[0, 0, 127, 127], [0, 63, 0, 63]].any()
+    assert not clothes.body_mask(0 * keypoints).any()

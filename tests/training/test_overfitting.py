@@ -1,0 +1,56 @@
+"""Every network learns a tiny set, with the default recipe and with the paper's."""
+
+import keras
+import numpy as np
+import pytest
+import tensorflow as tf
+
+from tpsynth import models
+from tpsynth.data import shards
+from tpsynth.training.trainer import Trainer
+
+TINY = [
+    "--width=8",
+    "--batch_size=4",
+    "--generator_learning_rate=3e-3",
+    "--beta1=0.5",
+    "--decay_share=0.2",
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "stage", "steps", "shares"),
+    [
+        ("face", 0, 150, {"decoder": 0.1, "text_head": 0.05}),
+        ("face", 1, 120, {"pixel": 0.4}),
+        ("face_paper", 1, 120, {"pixel": 0.4}),
+        ("person", 0, 200, {"heat_map": 0.4, "orientation": 0.05}),
+        ("person_paper", 0, 200, {"heat_map": 0.4, "orientation": 0.05}),
+        ("person", 1, 100, {"masked": 0.4, "multimodal": 0.2, "colours": 0.2}),
+        ("person_paper", 1, 100, {"masked": 0.4}),
+    ],
+)
+def test_losses_fall_to_a_share_of_their_start(data, config_of, name, stage, steps, shares):
+    flags = (
+        ["--captions_per_face=1"] if "face" in name else ["--pose_batch_size=8", "--pose_width=64"]
+    )
+    config = config_of(name, *TINY, *flags)
+    records, model_class = (
+        shards.read_records(data[config.model], "train"),
+        models.model_class(config.model),
+    )
+    keras.utils.set_random_seed(0)
+    model = model_class(config, model_class.fit_assets(config, records))
+    trainer = Trainer(
+        model.stages(records)[stage].create_task(), config, steps, tf.distribute.get_strategy()
+    )
+    batch = next(trainer.batches())
+    history = [trainer.step(batch) for _ in range(steps)]
+    for loss, share in shares.items():
+        assert float(history[-1][loss]) < share * float(history[0][loss]), loss
+
+    if "discriminator" in trainer.task.players:  # Against a generator that stands still.
+        trainer.step_count.assign(steps // 4)
+        step = trainer.compile_step([["discriminator"]])
+        losses = [float(step(batch)["discriminator"]) for _ in range(steps // 2)]
+        assert np.mean(losses[-3:]) < 0.9 * losses[0]
