@@ -16,7 +16,7 @@ from tpsynth.training.trainer import Trainer
 tf.config.set_logical_device_configuration(processor, [tf.config.LogicalDeviceConfiguration()] * 2)
 
 
-def first_steps(name, folder, devices):
+def first_steps(name, folder, strategy):
     settings = (
         {"captions_per_face": 2} if name == "face" else {"pose_batch_size": 4, "pose_width": 16}
     )
@@ -24,10 +24,7 @@ def first_steps(name, folder, devices):
         models.CONFIGS[name](width=4, batch_size=4, **settings),
         models.model_class(name),
     )
-    records, strategy = (
-        shards.read_records(folder, "train"),
-        tf.distribute.MirroredStrategy(devices),
-    )
+    records = shards.read_records(folder, "train")
     assets = model_class.fit_assets(config, records)
     keras.utils.set_random_seed(0)
     with strategy.scope():
@@ -40,9 +37,10 @@ def first_steps(name, folder, devices):
         yield stage.name, np.concatenate([mean.numpy().ravel() for mean in trainer.means.values()])
 
 
+one, two = (tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"][:count]) for count in (1, 2))
 gaps = {}
 for name, folder in zip(models.CONFIGS, map(Path, sys.argv[1:]), strict=True):
-    alone = dict(first_steps(name, folder, ["CPU:0"]))
-    for stage, gradient in first_steps(name, folder, ["CPU:0", "CPU:1"]):
+    alone = dict(first_steps(name, folder, one))
+    for stage, gradient in first_steps(name, folder, two):
         gaps[stage] = float(np.linalg.norm(gradient - alone[stage]) / np.linalg.norm(alone[stage]))
 print(json.dumps(gaps))

@@ -1,7 +1,6 @@
 """Every network learns a tiny set, with the default recipe and with the paper's."""
 
 import keras
-import numpy as np
 import pytest
 import tensorflow as tf
 
@@ -13,9 +12,13 @@ TINY = [
     "--width=8",
     "--batch_size=4",
     "--generator_learning_rate=3e-3",
+    "--discriminator_learning_rate=3e-3",
     "--beta1=0.5",
     "--decay_share=0.2",
 ]
+# Reconstruction outweighs the adversary, which on four cartoons would only add noise.
+FACE = ["--captions_per_face=1", "--pixel_weight=200"]
+PERSON = ["--pose_batch_size=8", "--pose_width=64", "--masked_weight=200", "--similarity_weight=2"]
 
 
 @pytest.mark.parametrize(
@@ -31,10 +34,7 @@ TINY = [
     ],
 )
 def test_losses_fall_to_a_share_of_their_start(data, config_of, name, stage, steps, shares):
-    flags = (
-        ["--captions_per_face=1"] if "face" in name else ["--pose_batch_size=8", "--pose_width=64"]
-    )
-    config = config_of(name, *TINY, *flags)
+    config = config_of(name, *TINY, *(FACE if "face" in name else PERSON))
     records, model_class = (
         shards.read_records(data[config.model], "train"),
         models.model_class(config.model),
@@ -42,15 +42,13 @@ def test_losses_fall_to_a_share_of_their_start(data, config_of, name, stage, ste
     keras.utils.set_random_seed(0)
     model = model_class(config, model_class.fit_assets(config, records))
     trainer = Trainer(
-        model.stages(records)[stage].create_task(), config, steps, tf.distribute.get_strategy()
+        model.stages(records)[stage].create_task(), config, steps + 40, tf.distribute.get_strategy()
     )
     batch = next(trainer.batches())
+    if "discriminator" in trainer.task.players:  # Against a generator that stands still.
+        step = trainer.compile_step([["discriminator"]])
+        losses = [float(step(batch)["discriminator"]) for _ in range(40)]
+        assert losses[-1] < 0.5 * losses[0]
     history = [trainer.step(batch) for _ in range(steps)]
     for loss, share in shares.items():
         assert float(history[-1][loss]) < share * float(history[0][loss]), loss
-
-    if "discriminator" in trainer.task.players:  # Against a generator that stands still.
-        trainer.step_count.assign(steps // 4)
-        step = trainer.compile_step([["discriminator"]])
-        losses = [float(step(batch)["discriminator"]) for _ in range(steps // 2)]
-        assert np.mean(losses[-3:]) < 0.9 * losses[0]

@@ -83,9 +83,9 @@ def before_step(monkeypatch, number, action):
 
 
 def test_each_stage_learns_and_is_logged(train, tmp_path):
-    result = train()
+    result = train(steps=300)
     assert [result[f"{name}/kernel"].item() for name in ("first", "second")] == pytest.approx(
-        [3, 3], abs=0.15
+        [3, 3], abs=0.02
     )
     assert len(list(tmp_path.glob("run/logs/*/events.out.tfevents.*"))) == 2
 

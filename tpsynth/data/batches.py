@@ -11,6 +11,8 @@ from tpsynth.networks.layers import Tensor
 Arrays = dict[str, np.ndarray]
 Batch = dict[str, Tensor]
 
+_PARALLEL_BATCHES = 2  # More would only queue for the interpreter's lock.
+
 
 def batches(
     sample: Callable[[np.random.Generator], Arrays],
@@ -42,11 +44,8 @@ def batches(
             for name, field in encode(batch).items()
         }
 
-    return (
-        tf.data.Dataset.counter(first_step)
-        .map(tf.autograph.experimental.do_not_convert(build))
-        .prefetch(2)
-    )
+    steps = tf.data.Dataset.counter(first_step)
+    return steps.map(tf.autograph.experimental.do_not_convert(build), _PARALLEL_BATCHES).prefetch(2)
 
 
 def text_chance(random: np.random.Generator) -> Random:

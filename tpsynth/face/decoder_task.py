@@ -38,6 +38,7 @@ class DecoderTask(Task):
         self.config, self.backbone, self.tokenizer, self.faces = config, backbone, tokenizer, faces
         self.batch_size = config.batch_size
         self.decoder, self.head = networks["decoder"], networks.get("text_head")
+        self.plain = np.array([plain_caption(each.attributes) for each in faces.records], object)
         self.players = {
             name: Player({name: networks[name]}, _LEARNING_RATE)
             for name in ("decoder", "text_head")
@@ -48,14 +49,15 @@ class DecoderTask(Task):
         faces, count = self.faces, self.batch_size
         rows = weighted_rows(faces.cumulative_weights, count, random)
         is_plain = random.random(count) < 0.5
-        plain = np.array([plain_caption(faces.records[row].attributes) for row in rows], object)
         others = weighted_rows(faces.cumulative_weights, count * _SENTENCES_PER_FACE, random)
         read = faces.pick_captions(others.reshape(count, -1), random)
         sentences = faces.sentences[read]
         return {
             "image": faces.images(rows, random),
             "offsets": sample_offsets(random, count, self.config.shift),
-            "text": np.where(is_plain, plain, faces.texts[faces.pick_captions(rows, random)]),
+            "text": np.where(
+                is_plain, self.plain[rows], faces.texts[faces.pick_captions(rows, random)]
+            ),
             "style": np.where(is_plain, PLAIN, FREE).astype("int32"),
             "sentences": sentences,
             "sentence_noise": random.standard_normal(sentences.shape, "float32"),

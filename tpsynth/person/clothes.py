@@ -43,11 +43,12 @@ class Cloth:
 
     region: np.ndarray  # bool [HEIGHT, WIDTH]: where the garment can be.
     colour: np.ndarray  # The median of its middle.
+    ground: np.ndarray  # The median of the image's lower edges.
 
-    def resembles(self, colour: Iterable[float]) -> bool:
-        """False when the middle is something else, such as a backpack or bare legs."""
-        difference = (self.colour - np.array(list(colour), "float32")) @ _OPPONENT
-        return bool(np.linalg.norm(difference) < 60)
+    def dyes_cleanly(self, named: tuple[int, int, int]) -> bool:
+        """False if the middle is something else, such as a backpack, or blends into the ground."""
+        apart = np.linalg.norm((self.colour - np.array([named, self.ground])) @ _OPPONENT, axis=1)
+        return bool(apart[0] < 60 and apart[1] > _SAME_CLOTH)
 
     def dye(self, image: np.ndarray, colour: np.ndarray) -> None:
         """Moves the pixels that look like this cloth to the colour, keeping their shading."""
@@ -74,8 +75,12 @@ def find_cloth(image: np.ndarray, keypoints: np.ndarray, part: int) -> Cloth | N
     pixels = image[_paint(keypoints, middle)]
     if not len(pixels):
         return None
-    median = np.sort(pixels, axis=0)[len(pixels) // 2].astype("float32")
-    return Cloth(_paint(keypoints, strokes), median)
+    edges = image[HEIGHT // 3 :, [0, -1]].reshape(-1, 3)
+    return Cloth(_paint(keypoints, strokes), _median(pixels), _median(edges))
+
+
+def _median(pixels: np.ndarray) -> np.ndarray:
+    return np.sort(pixels, axis=0)[len(pixels) // 2].astype("float32")
 
 
 def _limbs(keypoints: np.ndarray, limbs: Iterable[tuple[int, int]], width: float) -> list[Stroke]:

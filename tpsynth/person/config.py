@@ -30,13 +30,13 @@ class PersonConfig(PoseConfig):
     inferred_share: float = setting(
         0.75, "The share of rows whose noise is inferred from the target.", most=1
     )
-    divergence_weight: float = setting(5.0, "Weight that keeps inferred noise Gaussian.")
+    divergence_weight: float = setting(0.8, "Weight that keeps inferred noise Gaussian.")
     background_weight: float = setting(
-        4.0, "Weight of the L1 loss on whole images with inferred noise."
+        6.0, "Weight of the L1 loss on whole images with inferred noise."
     )
     perceptual_weight: float = setting(4.0, "Weight of the L1 loss on ResNet-18 features.")
     feature_head_weight: float = setting(
-        0.5, "Weight of the discriminator heads on ResNet-18 features."
+        1.0, "Weight of the discriminator heads on ResNet-18 features."
     )
     reference_dropout: float = setting(0.3, "The share of rows with no reference.", most=1)
     reference_dye_share: float = setting(

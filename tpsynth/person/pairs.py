@@ -47,6 +47,7 @@ class Pairs:
         )
         caption = captions.vary(target.caption(chance), chance)
         caption = self._disagree(caption, (image, target), (reference, source), chance)
+        mask = clothes.body_mask(target.keypoints)
         labels = np.full(2, UNNAMED)
         for garment in reversed(captions.garments(caption)):
             name = garment.plain_colour
@@ -55,8 +56,8 @@ class Pairs:
             "text": np.array(target.orient(caption, chance), object),
             "image": image,
             "keypoints": target.keypoints,
-            "mask": clothes.body_mask(target.keypoints),
-            "surroundings": ~clothes.body_mask(target.keypoints, margin=0.17),
+            "mask": mask,
+            "surroundings": ~(mask | clothes.body_mask(target.keypoints, margin=0.17)),
             "reference": reference,
             "has_reference": np.array(source is not None, "float32"),
             "colours": labels,
@@ -107,11 +108,11 @@ def _dye(
     shade: np.ndarray,
     expected: tuple[int, int, int] | None = None,
 ) -> bool:
-    """Dyes all the parts, or none if one is not found or is not of the expected colour."""
+    """Dyes all the parts, or none if one is not found or, given its colour, would not dye cleanly."""
     if example is None:
         return False
     found = [clothes.find_cloth(image, example.keypoints, part) for part in parts]
-    cloths = [cloth for cloth in found if cloth and (not expected or cloth.resembles(expected))]
+    cloths = [cloth for cloth in found if cloth and (not expected or cloth.dyes_cleanly(expected))]
     if len(cloths) < len(parts):
         return False
     for cloth in cloths:

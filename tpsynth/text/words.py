@@ -8,6 +8,7 @@ import tensorflow as tf
 PADDING, UNKNOWN, END = range(3)
 _RESERVED = ["<padding>", "<unknown>", "<end>"]
 _MOST_WORDS = 5000
+_LENGTH_STEP = 8
 
 
 def split_words(texts: tf.Tensor, punctuation: bool) -> tf.RaggedTensor:
@@ -42,9 +43,11 @@ class WordTokenizer(tf.Module):
         return ids + END * tf.one_hot(words.row_lengths(), tf.shape(ids)[1], dtype=tf.int32)
 
     def encode_field(self, batch: dict[str, tf.Tensor]) -> dict[str, tf.Tensor]:
-        """The batch with `words` in place of `text`."""
-        others = {name: field for name, field in batch.items() if name != "text"}
-        return others | {"words": self.encode(batch["text"])}
+        """The batch with `words` in place of `text`, for training."""
+        words = self.encode(batch["text"])
+        # Kernels are compiled anew for each shape, and kept. Few lengths save time and memory.
+        words = tf.pad(words, [[0, 0], [0, -tf.shape(words)[1] % _LENGTH_STEP]])
+        return {name: field for name, field in batch.items() if name != "text"} | {"words": words}
 
     def decode(self, ids: tf.Tensor) -> tf.Tensor:
         """string [B]: the words before each row's END, with a capital to start."""

@@ -24,8 +24,8 @@ def setting(
 class Config:
     model: ClassVar[str]
 
-    steps: int = setting(20000, "Steps of the last stage. No earlier stage takes more.", least=1)
-    batch_size: int = setting(32, "Images in a step, over all replicas.", least=2)
+    steps: int = setting(10000, "Steps of the last stage. No earlier stage takes more.", least=1)
+    batch_size: int = setting(24, "Images in a step, over all replicas.", least=2)
     seed: int = setting(0, "Seed of the first weights and of every batch.", most=2**32 - 1)
     max_records: int = setting(0, "Train on this many records only; 0 is all.")
     precision: str = setting(
@@ -33,8 +33,8 @@ class Config:
         "auto is bfloat16 where the hardware has it.",
         choices=("auto", "float32", "bfloat16"),
     )
-    generator_learning_rate: float = setting(1e-3, "Adam's rate for generators.")
-    discriminator_learning_rate: float = setting(1e-3, "Adam's rate for discriminators.")
+    generator_learning_rate: float = setting(8e-4, "Adam's rate for generators.")
+    discriminator_learning_rate: float = setting(8e-4, "Adam's rate for discriminators.")
     beta1: float = setting(0.0, "Adam's first decay, in adversarial stages.", most=0.999)
     beta2: float = setting(0.99, "Adam's second decay, in adversarial stages.", most=0.99999)
     decay_share: float = setting(0.3, "The share of a stage over which rates fall to zero.", most=1)

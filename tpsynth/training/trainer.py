@@ -14,6 +14,8 @@ from tpsynth.training.config import Config
 from tpsynth.training.task import Task
 from tpsynth.training.weights import named_variables
 
+Scalars = dict[str, tf.Tensor]
+
 _WARM_UP_STEPS = 30
 _SHEET_COLUMNS = 16
 
@@ -113,17 +115,22 @@ class Trainer:
     def _dataset(self, first_step: int) -> tf.data.Dataset:
         return batches(self.task.sample, self.task.encode, self.config.seed, first_step)
 
-    def _update(self, batch: Batch, players: Sequence[str]) -> dict[str, tf.Tensor]:
+    def _differentiate(
+        self, batch: Batch, players: Sequence[str]
+    ) -> tuple[Scalars, dict[str, Any]]:
         with tf.GradientTape(persistent=True) as tape:
             losses = self.task.losses(batch)
-        context = tf.distribute.get_replica_context()
         gradients = {}
         for name in players:
             sources = {key: variable.value for key, variable in self.trainable[name].items()}
             found = tape.gradient(losses[name], sources, unconnected_gradients="zero")
-            found = {key: tf.convert_to_tensor(gradient) for key, gradient in found.items()}
-            is_alone = context.num_replicas_in_sync == 1
-            gradients[name] = found if is_alone else context.all_reduce("MEAN", found)
+            gradients[name] = {key: tf.convert_to_tensor(value) for key, value in found.items()}
+        return losses, gradients
+
+    def _update(self, batch: Batch, players: Sequence[str]) -> Scalars:
+        losses, gradients = self._differentiate(batch, players)
+        if self.strategy.num_replicas_in_sync > 1:
+            gradients = tf.distribute.get_replica_context().all_reduce("MEAN", gradients)
 
         count = tf.cast(self.step_count, tf.float32)
         remaining = (self.steps + 1 - count) / max(self.config.decay_share * self.steps, 1)
