@@ -14,5 +14,5 @@ test: .venv/installed
 
 .venv/installed: setup.py constraints.txt serving/client/setup.py
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[test]" --editable serving/client
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[onnx,test]" --editable serving/client
 	touch $@

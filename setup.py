@@ -14,13 +14,16 @@ setup(
     package_data={"tpsynth": ["py.typed", "pretrained/*/*"]},
     install_requires=[
         "absl-py>=2.1",
+        "aiohttp>=3.10,<4",
         "filelock>=3.13",
         "grpcio>=1.62,<2",
+        "grpcio-health-checking>=1.62,<2",
         "huggingface-hub>=1,<3",
         "keras>=3.15,<3.16",
         "numpy>=2,<3",
         "pillow>=10.1",
         "platformdirs>=4",
+        "prometheus-client>=0.20",
         "safetensors>=0.4",
         "setuptools<81",  # tensorflow-hub imports pkg_resources.
         "tensorboard>=2.22,<2.23",  # tf.summary needs it.
@@ -30,6 +33,18 @@ setup(
         "tensorflow-text>=2.22,<2.23",
         "tqdm>=4.66",
     ],
-    extras_require={"test": ["build", "mypy", "pytest", "ruff"]},
+    extras_require={
+        "onnx": ["tf2onnx>=1.17,<2"],
+        "test": [
+            "build",
+            "mypy",
+            "onnxruntime",
+            "pytest",
+            "pyyaml",
+            "ruff",
+            "tokenizers",
+            "trustme",
+        ],
+    },
     entry_points={"console_scripts": ["tpsynth=tpsynth.__main__:main"]},
 )

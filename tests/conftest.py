@@ -22,6 +22,14 @@ ROOT = Path(__file__).parent.parent
 MODELS = ("face", "person")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--server",
+        metavar="GRPC_ADDRESS,REST_URL",
+        help="Run tests/server/test_protocol.py against a server that has the shipped models.",
+    )
+
+
 @pytest.fixture(scope="session")
 def root():
     return ROOT
@@ -98,10 +106,10 @@ def runs(tmp_path_factory, data, command):
 
 @pytest.fixture(scope="session")
 def exports(tmp_path_factory):
-    """A models folder with the shipped models."""
+    """A models folder with the shipped models, and their ONNX graphs."""
     folder = tmp_path_factory.mktemp("models")
     for name in MODELS:
-        catalogue.export(name, folder)
+        catalogue.export(name, folder, onnx=True)
     return folder
 
 

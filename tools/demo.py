@@ -56,7 +56,10 @@ def main(out: Path) -> None:
             command = [sys.executable, "-m", "tpsynth.export", f"--model={name}", f"--out={models}"]
             if subprocess.run(command, check=False).returncode:
                 sys.exit(1)  # It has said why.
-        with served(f"--models={models}") as address, tpsynth_client.Client(address) as client:
+        with (
+            served(f"--models={models}") as server,
+            tpsynth_client.Client(server.address) as client,
+        ):
             faces = sheet(FACES, lambda text: client.text_to_face(text, SEEDS))
             people = sheet(
                 PEOPLE, lambda text: client.text_to_pose_to_image(text, seed=SEEDS).image

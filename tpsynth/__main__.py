@@ -6,7 +6,7 @@ usage: tpsynth VERB [--flag=value ...]
   prepare    turn a data set into TFRecord shards
   train      train a model, or resume its training
   export     write a model as a numbered SavedModel
-  serve      answer TensorFlow Serving's gRPC Predict
+  serve      answer TensorFlow Serving's gRPC and REST APIs
   benchmark  time inference, start-up, prepare and training
 
 `tpsynth VERB --help` lists a verb's flags.

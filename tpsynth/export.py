@@ -1,6 +1,6 @@
 """Writes a model as a self-contained SavedModel: MODELS/face/1, and next time MODELS/face/2.
 
-usage: tpsynth export --model=MODEL --out=MODELS
+usage: tpsynth export --model=MODEL --out=MODELS [--onnx]
 """
 
 from pathlib import Path
@@ -13,13 +13,14 @@ from tpsynth.inference import catalogue
 FLAGS = flags.FlagValues()
 flags.DEFINE_string("model", None, cli.MODEL_HELP, flag_values=FLAGS)
 flags.DEFINE_string("out", None, "The folder that a server will read.", flag_values=FLAGS)
+flags.DEFINE_bool("onnx", False, "Also write ONNX graphs, in assets.extra.", flag_values=FLAGS)
 
 
 def main(values: flags.FlagValues) -> None:
     cli.required(values, "model", "out")
     folder = catalogue.locate(values.model)
     cli.start_tensorflow()
-    print(f"Wrote {catalogue.export(folder, Path(values.out))}")
+    print(f"Wrote {catalogue.export(folder, Path(values.out), values.onnx)}")
 
 
 if __name__ == "__main__":

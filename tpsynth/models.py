@@ -26,6 +26,7 @@ def model_class(name: str) -> type["Model"]:
 
 def restore(folder: Path) -> "Model":
     """The model of a run or a shipped folder, with its moving-average weights, in float32."""
+    from tpsynth.networks.layers import Upsample, layers_of
     from tpsynth.training import devices, weights
 
     description = Description.read(folder)
@@ -35,4 +36,6 @@ def restore(folder: Path) -> "Model":
     with devices.precision("float32"):
         model = model_class(description.model)(config, description.assets)
     weights.restore(folder / WEIGHTS, weights.named_variables(model.networks))
+    for layer in layers_of(Upsample, model.networks.values()):
+        layer.fold()
     return model

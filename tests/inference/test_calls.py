@@ -74,6 +74,33 @@ def test_the_graph_decodes_each_format_at_any_size(kind, mode, size):
     )
 
 
+@pytest.mark.parametrize("kind", ["PNG", "BMP"])
+def test_the_graph_looks_colours_up_in_a_palette(kind):
+    image = Image.new("RGB", (7, 5), (200, 40, 90)).quantize()
+    decoded = decode_photos(tf.constant([encoded(image, kind)]), 2, 2)
+    assert_same((decoded[0, 0, 0] + 1) * 127.5, (200, 40, 90))
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode", "options"),
+    [
+        ("JPEG", "RGB", {}),
+        ("PNG", "RGB", {}),
+        ("BMP", "RGB", {}),
+        ("WEBP", "RGB", {}),
+        ("WEBP", "RGB", {"lossless": True}),
+        ("WEBP", "RGBA", {}),
+    ],
+)
+def test_the_graph_counts_pixels_exactly_before_it_decodes(monkeypatch, kind, mode, options):
+    content = tf.constant([encoded(Image.new(mode, (300, 259)), kind, **options)])
+    monkeypatch.setattr("tpsynth.inference.photos.MOST_PIXELS", 300 * 259)
+    assert decode_photos(content, 2, 2).shape == (1, 2, 2, 3)
+    monkeypatch.setattr("tpsynth.inference.photos.MOST_PIXELS", 300 * 259 - 1)
+    with pytest.raises(tf.errors.InvalidArgumentError, match="megapixels"):
+        decode_photos(content, 2, 2)
+
+
 def test_a_photo_is_the_same_in_any_form(person, photo, tmp_path):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6

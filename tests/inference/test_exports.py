@@ -9,7 +9,7 @@ from tensorflow.core.protobuf import saved_model_pb2
 
 import tpsynth
 from tpsynth import models
-from tpsynth.inference import catalogue, noise
+from tpsynth.inference import catalogue, seeds
 
 SIGNATURES = {
     "face": {"text_to_face": {"image"}, "face_to_text": {"text"}},
@@ -110,7 +110,7 @@ def test_paper_configs_train_and_draw(command, root, data, tmp_path, name, flags
 def test_noise_is_splitmix64_and_gaussian():
     # SplitMix64's first two outputs from the seed 0.
     expected = [((value >> 41) + 0.5) / 2**23 for value in (0xE220A8397B1DCDAF, 0x6E789E6AA1B965F4)]
-    assert noise.uniform(tf.constant([0], tf.int64), 2)[0].numpy().tolist() == expected
-    values = noise.normal(tf.range(-500, 500, dtype=tf.int64), 100).numpy()
+    assert seeds.uniform(tf.constant([0], tf.int64), 2)[0].numpy().tolist() == expected
+    values = seeds.normal(tf.range(-500, 500, dtype=tf.int64), 100).numpy()
     assert (values.mean(), values.std()) == pytest.approx((0, 1), abs=0.02)
     assert abs(np.corrcoef(values[1:].ravel(), values[:-1].ravel())[0, 1]) < 0.02

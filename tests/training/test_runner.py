@@ -55,8 +55,7 @@ class Lines(Model):
             for name in self.networks
         ]
 
-    def signatures(self, resources):
-        return {}
+    signatures = numeric_graphs = None
 
 
 @pytest.fixture

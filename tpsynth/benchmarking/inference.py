@@ -1,8 +1,10 @@
 """Every signature through `tpsynth.load`, the bare SavedModel and gRPC."""
 
+import asyncio
 import functools
 import io
 import itertools
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,8 @@ from tpsynth.inference.loading import LoadedModel
 from tpsynth.server.process import served
 
 _BATCH_SIZES = (1, 8, 32)
+_CLIENTS = 32
+_CROWD_FACTOR = 10
 _PROMPTS = {
     "5 words": "A smiling woman in red.",
     "60 words": (
@@ -39,7 +43,7 @@ def measure(name: str, folder: Path, seconds: float) -> Iterator[Row]:
         "seed": {"": 0},
         "keypoints": {"": model.text_to_pose("A man.").keypoints if name == "person" else None},
     }
-    with served(f"--models={folder}") as address, grpc.insecure_channel(address) as channel:
+    with served(f"--models={folder}") as server, grpc.insecure_channel(server.address) as channel:
         stub = prediction_service_pb2_grpc.PredictionServiceStub(channel)
         for signature in sorted(set(model.signatures) - {"serving_default"}):
             keys = [
@@ -58,15 +62,62 @@ def measure(name: str, folder: Path, seconds: float) -> Iterator[Row]:
                     )
                     yield summarise("inference", case, time_calls(call, seconds), count)
 
+        default = {"face": "text_to_face", "person": "text_to_pose_to_image"}[name]
+        keys = list(model.signatures[default].structured_input_signature[1])
+        row = {key: [next(iter(choices[key].values()))] for key in keys}
+        durations = asyncio.run(
+            _crowd(server.address, _request(model, default, row), _CROWD_FACTOR * seconds)
+        )
+        # The clients overlap, so the rate is the whole run's and not one request's.
+        summary = summarise(
+            "inference", f"{default}, 5 words, {_CLIENTS} clients of batch 1, gRPC", durations
+        )
+        yield summary._replace(per_second=round(_CLIENTS * len(durations) / sum(durations), 1))
+
+
+async def _crowd(address: str, request: predict_pb2.PredictRequest, seconds: float) -> list[float]:
+    """Each request's duration, when every client sends its next as soon as it has its last."""
+    durations = []
+
+    async def client(stub: Any, until: float) -> None:
+        while (start := time.perf_counter()) < until:
+            tf.make_ndarray((await stub.Predict(request)).outputs["image"])
+            durations.append(time.perf_counter() - start)
+
+    async with grpc.aio.insecure_channel(address) as channel:
+        stub, until = (
+            prediction_service_pb2_grpc.PredictionServiceStub(channel),
+            time.perf_counter() + seconds + 0.1,
+        )
+        await asyncio.gather(*(client(stub, until) for _ in range(_CLIENTS)))
+    return durations
+
+
+def _dtypes(model: LoadedModel, signature: str) -> dict[str, tf.DType]:
+    return {
+        key: spec.dtype
+        for key, spec in model.signatures[signature].structured_input_signature[1].items()
+    }
+
+
+def _request(
+    model: LoadedModel, signature: str, inputs: dict[str, list]
+) -> predict_pb2.PredictRequest:
+    request = predict_pb2.PredictRequest(
+        model_spec={"name": model.name, "signature_name": signature}
+    )
+    for key, dtype in _dtypes(model, signature).items():
+        request.inputs[key].CopyFrom(
+            tf.make_tensor_proto(np.array(inputs[key], dtype.as_numpy_dtype))
+        )
+    return request
+
 
 def _interfaces(
     model: LoadedModel, stub: Any, signature: str, inputs: dict[str, list]
 ) -> dict[str, Callable[[], object]]:
     """Each goes from Python values to arrays."""
-    dtypes = {
-        key: spec.dtype
-        for key, spec in model.signatures[signature].structured_input_signature[1].items()
-    }
+    dtypes = _dtypes(model, signature)
     photo = "photo" if signature == "face_to_text" else "reference"
     arguments = {photo if key == "image_bytes" else key: rows for key, rows in inputs.items()}
 
@@ -75,14 +126,8 @@ def _interfaces(
         return [tensor.numpy() for tensor in model.signatures[signature](**tensors).values()]
 
     def remote() -> object:
-        request = predict_pb2.PredictRequest(
-            model_spec={"name": model.name, "signature_name": signature}
-        )
-        for key, rows in inputs.items():
-            request.inputs[key].CopyFrom(
-                tf.make_tensor_proto(np.array(rows, dtypes[key].as_numpy_dtype))
-            )
-        return [tf.make_ndarray(tensor) for tensor in stub.Predict(request).outputs.values()]
+        reply = stub.Predict(_request(model, signature, inputs))
+        return [tf.make_ndarray(tensor) for tensor in reply.outputs.values()]
 
     return {
         "load": functools.partial(getattr(model, signature), **arguments),

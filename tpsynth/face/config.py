@@ -24,7 +24,7 @@ class FaceConfig(Config):
     inferred_share: float = setting(
         0.75, "The share of rows whose noise is inferred from the real face.", most=1
     )
-    divergence_weight: float = setting(8.0, "Weight that keeps inferred noise Gaussian.")
+    divergence_weight: float = setting(6.0, "Weight that keeps inferred noise Gaussian.")
     pixel_weight: float = setting(10.0, "Weight of the pixel L1 loss, equation 4.")
     feature_matching_weight: float = setting(
         0.5, "Weight of the feature-matching loss, equation 5."
@@ -34,7 +34,7 @@ class FaceConfig(Config):
     )
     perceptual_weight: float = setting(5.0, "Weight of the L1 loss on backbone features.")
     feature_head_weight: float = setting(
-        1.0, "Weight of the discriminator heads on backbone features."
+        0.5, "Weight of the discriminator heads on backbone features."
     )
     attribute_weight: float = setting(1.0, "Weight of the discriminator's attribute classifier.")
     rare_boost: float = setting(

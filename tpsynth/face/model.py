@@ -13,7 +13,7 @@ from tpsynth.face.decoder_task import DecoderTask
 from tpsynth.face.examples import Faces, make_captions
 from tpsynth.face.networks import NOISE_WIDTH, SIZE, Generator, TextHead, condition
 from tpsynth.face.task import FaceTask
-from tpsynth.inference import noise
+from tpsynth.inference import seeds
 from tpsynth.inference.inputs import require, to_pixels
 from tpsynth.inference.photos import decode_photos
 from tpsynth.networks.backbones import BACKBONES
@@ -72,9 +72,7 @@ class FaceModel(Model):
         resources.sentence_encoder = encode = sentences.load_encoder(self.config.sentence_encoder)
 
         def text_to_face(text: tf.Tensor, seed: tf.Tensor) -> dict[str, tf.Tensor]:
-            told = condition(self.head, encode(text))  # Equation 3.
-            faces = self.generator(told, self.config.truncation * noise.normal(seed, NOISE_WIDTH))
-            return {"image": to_pixels(faces)}
+            return self._draw(encode(text), seeds.normal(seed, NOISE_WIDTH))  # Equation 3.
 
         def face_to_text(image_bytes: tf.Tensor) -> dict[str, tf.Tensor]:
             with tf.control_dependencies([require(image_bytes != b"", "the photo is empty")]):
@@ -82,3 +80,12 @@ class FaceModel(Model):
             return {"text": self.tokenizer.decode(self.decoder.describe(self.backbone(faces)))}
 
         return {"text_to_face": text_to_face, "face_to_text": face_to_text}
+
+    def numeric_graphs(self) -> dict[str, tuple[Signature, list[tf.TensorSpec]]]:
+        widths = {"sentence": self.assets["sentence_width"], "noise": NOISE_WIDTH}
+        specs = [tf.TensorSpec([None, width], name=name) for name, width in widths.items()]
+        return {"face_generator": (self._draw, specs)}
+
+    def _draw(self, sentence: tf.Tensor, noise: tf.Tensor) -> dict[str, tf.Tensor]:
+        faces = self.generator(condition(self.head, sentence), self.config.truncation * noise)
+        return {"image": to_pixels(faces)}

@@ -29,7 +29,7 @@ class TextHead(keras.Model):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.hidden = [keras.layers.Dense(16 * width, "gelu") for _ in range(2)]
+        self.hidden = [keras.layers.Dense(16 * width) for _ in range(2)]
         self.classifier = keras.layers.Dense(3 * len(ATTRIBUTES))
 
     def call(self, sentences: Tensor) -> Tensor:
@@ -37,6 +37,8 @@ class TextHead(keras.Model):
         features = sentences
         for layer in self.hidden:
             features = layer(features)
+            # GELU, spelt out: TensorFlow's own uses erfc, which ONNX lacks.
+            features *= 0.5 + 0.5 * ops.erf(features * 0.5**0.5)
         return ops.reshape(as_float(self.classifier(features)), (-1, len(ATTRIBUTES), 3))
 
 

@@ -1,6 +1,7 @@
 """From what a user calls a model to a SavedModel on disk."""
 
 import importlib.metadata
+import importlib.util
 import shutil
 from pathlib import Path
 
@@ -63,11 +64,20 @@ def saved_model(model: str | Path) -> Path:
     return current
 
 
-def export(model: str | Path, out: Path) -> Path:
+def export(model: str | Path, out: Path, onnx: bool = False) -> Path:
     """Copies the model's SavedModel to `out`/NAME/N, where N is the next free number."""
-    source = saved_model(model)
+    folder = locate(model)
+    if onnx and (folder / DESCRIPTION).exists():
+        raise UsageError(f"--onnx needs a shipped model or a run folder, and {folder} is an export")
+    if onnx and not importlib.util.find_spec("tf2onnx"):
+        raise UsageError('--onnx needs tf2onnx: install tpsynth with its "onnx" extra')
+    source = saved_model(folder)
     parent = out / exported_name(source)
     target = parent / str(max(versions(parent), default=0) + 1)
     with storage.new_folder(target) as draft:
         shutil.copytree(source, draft, dirs_exist_ok=True)
+        if onnx:
+            from tpsynth.inference.converting import write_onnx
+
+            write_onnx(models.restore(folder), draft)
     return target

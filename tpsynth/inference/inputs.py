@@ -2,8 +2,9 @@
 
 import tensorflow as tf
 
+from tpsynth.inference.calls import MOST_PHOTO_BYTES, MOST_TEXT_BYTES
+
 MOST_ROWS = 256
-MOST_TEXT_BYTES = 2000
 
 SPECS = {
     "text": tf.TensorSpec([None], tf.string, "text"),
@@ -43,6 +44,9 @@ def checked(inputs: dict[str, tf.Tensor]) -> dict[str, tf.Tensor]:
             has_words = tf.strings.regex_full_match(text, r"(?s).*[\pL\pN].*")
         with tf.control_dependencies(checks):
             checks.append(require(has_words, "the text is empty: describe the picture in words"))
+    if "image_bytes" in inputs:
+        is_small = tf.strings.length(inputs["image_bytes"]) <= MOST_PHOTO_BYTES
+        checks.append(require(is_small, f"the photo is over {MOST_PHOTO_BYTES // 2**20} MiB"))
     if "keypoints" in inputs:
         keypoints, visible = inputs["keypoints"], inputs["keypoints"][..., 2]
         checks.append(

@@ -1,15 +1,14 @@
 """Calls a SavedModel's signatures in this process."""
 
-from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import tensorflow as tf
 import tensorflow_text  # noqa: F401  Registers the ops of the face model's tokenizer.
 
 from tpsynth.errors import UsageError
 from tpsynth.inference import catalogue
-from tpsynth.inference.calls import Calls, InputError, cause
+from tpsynth.inference.calls import Arrays, Call, Calls, InputError, cause
 
 
 class LoadedModel(Calls):
@@ -20,11 +19,11 @@ class LoadedModel(Calls):
         self.name = catalogue.exported_name(folder)
         try:
             self.saved_model = tf.saved_model.load(str(folder))
-        except (OSError, ValueError, tf.errors.OpError) as error:
+        except Exception as error:  # A damaged file surfaces as any of a dozen kinds.
             raise UsageError(f"the export {folder} is damaged: {error}") from error
         self.signatures = self.saved_model.signatures
 
-    def run(self, signature: str, inputs: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    def run(self, signature: str, inputs: Arrays) -> Arrays:
         """One call of a signature, with arrays of exactly its types."""
         try:
             outputs = self.signatures[signature](
@@ -34,9 +33,9 @@ class LoadedModel(Calls):
             raise InputError(cause(error.message)) from None
         return {name: tensor.numpy() for name, tensor in outputs.items()}
 
-    def _predict(
-        self, model: str, signature: str, inputs: Mapping[str, np.ndarray]
-    ) -> dict[str, np.ndarray]:
-        if model != self.name:
-            raise InputError(f"{signature} needs a {model} model, and this is a {self.name} model")
-        return self.run(signature, inputs)
+    def _predict(self, call: Call[Any], inputs: Arrays) -> Arrays:
+        if call.model != self.name:
+            raise InputError(
+                f"{call.signature} needs a {call.model} model, and this is a {self.name} model"
+            )
+        return self.run(call.signature, inputs)

@@ -16,7 +16,7 @@ class PersonConfig(PoseConfig):
         3, "m: the scales that attend to words, coarsest first.", least=1, most=3
     )
     styled: bool = setting(True, "Let noise, sentence and reference reach every layer of G2.")
-    masked_weight: float = setting(10.0, "Gamma 1 of equation 9, on the pose-masked L1 loss.")
+    masked_weight: float = setting(12.0, "Gamma 1 of equation 9, on the pose-masked L1 loss.")
     similarity_weight: float = setting(0.2, "Gamma 2 of equation 9, on the multimodal loss.")
     similarity_sharpness: float = setting(
         5.0, "Factor on the cosines of equation 7; the paper has 1."
@@ -30,13 +30,13 @@ class PersonConfig(PoseConfig):
     inferred_share: float = setting(
         0.75, "The share of rows whose noise is inferred from the target.", most=1
     )
-    divergence_weight: float = setting(0.8, "Weight that keeps inferred noise Gaussian.")
+    divergence_weight: float = setting(1.2, "Weight that keeps inferred noise Gaussian.")
     background_weight: float = setting(
         6.0, "Weight of the L1 loss on whole images with inferred noise."
     )
     perceptual_weight: float = setting(4.0, "Weight of the L1 loss on ResNet-18 features.")
     feature_head_weight: float = setting(
-        1.0, "Weight of the discriminator heads on ResNet-18 features."
+        0.4, "Weight of the discriminator heads on ResNet-18 features."
     )
     reference_dropout: float = setting(0.3, "The share of rows with no reference.", most=1)
     reference_dye_share: float = setting(

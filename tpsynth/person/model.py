@@ -7,8 +7,8 @@ import tensorflow as tf
 
 from tpsynth.data.record import Record
 from tpsynth.errors import UsageError
-from tpsynth.inference import noise
-from tpsynth.inference.inputs import to_pixels
+from tpsynth.inference import seeds
+from tpsynth.inference.inputs import SPECS, to_pixels
 from tpsynth.inference.photos import decode_photos
 from tpsynth.person import captions
 from tpsynth.person.config import PersonConfig
@@ -88,20 +88,18 @@ class PersonModel(Model):
         resources.tokenizer = self.tokenizer
 
         def text_to_pose(text: tf.Tensor, seed: tf.Tensor) -> Outputs:
-            keypoints, orientation = self.stage_one.infer(self.tokenizer.encode(text), seed)
-            return {"keypoints": keypoints, "orientation": orientation}
+            return self.stage_one.from_seed(self.tokenizer.encode(text), seed)
 
         def pose_to_image(
             text: tf.Tensor, image_bytes: tf.Tensor, keypoints: tf.Tensor, seed: tf.Tensor
         ) -> Outputs:
-            result = self.generator(
+            return self._draw(
                 self.tokenizer.encode(text),
                 decode_photos(image_bytes, HEIGHT, WIDTH),
                 tf.cast(image_bytes != b"", tf.float32),
                 keypoints,
-                self.config.truncation * noise.normal(seed, NOISE_WIDTH),
+                seeds.normal(seed, NOISE_WIDTH),
             )
-            return {"image": to_pixels(result["image"])}
 
         def text_to_pose_to_image(
             text: tf.Tensor, image_bytes: tf.Tensor, seed: tf.Tensor
@@ -114,3 +112,30 @@ class PersonModel(Model):
             "text_to_pose": text_to_pose,
             "pose_to_image": pose_to_image,
         }
+
+    def numeric_graphs(self) -> dict[str, tuple[Signature, list[tf.TensorSpec]]]:
+        words = tf.TensorSpec([None, None], tf.int32, "words")
+        specs = [
+            words,
+            tf.TensorSpec([None, HEIGHT, WIDTH, 3], name="reference"),
+            tf.TensorSpec([None], name="has_reference"),
+            SPECS["keypoints"],
+            tf.TensorSpec([None, NOISE_WIDTH], name="noise"),
+        ]
+        return {
+            "stage_one": (self.stage_one.from_noise, [words, *self.stage_one.noise_specs()]),
+            "stage_two": (self._draw, specs),
+        }
+
+    def _draw(
+        self,
+        words: tf.Tensor,
+        reference: tf.Tensor,
+        has_reference: tf.Tensor,
+        keypoints: tf.Tensor,
+        noise: tf.Tensor,
+    ) -> Outputs:
+        result = self.generator(
+            words, reference, has_reference, keypoints, self.config.truncation * noise
+        )
+        return {"image": to_pixels(result["image"])}

@@ -108,7 +108,7 @@ def _dye(
     shade: np.ndarray,
     expected: tuple[int, int, int] | None = None,
 ) -> bool:
-    """Dyes all the parts, or none if one is not found or, given its colour, would not dye cleanly."""
+    """Dyes all the parts, or none if one is missing or, given its colour, would dye badly."""
     if example is None:
         return False
     found = [clothes.find_cloth(image, example.keypoints, part) for part in parts]

@@ -11,6 +11,8 @@ HEIGHT, WIDTH = 128, 64
 _JOINT_RADIUS = 4.0  # Pixels.
 _LIMB_RADIUS = 7.0
 _VISIBLE_PEAK = 0.2
+# The maps are mostly zero. At a peak of 1, a generator can settle on one pose for everybody.
+_POSE_GAIN = 6.0
 
 
 def heat_maps(keypoints: Tensor, stride: int) -> Tensor:
@@ -49,10 +51,10 @@ def limb_maps(keypoints: Tensor, stride: int) -> Tensor:
 
 def pose_maps(keypoints: Tensor, stride: int) -> Tensor:
     """Joints, limbs and each cell's own position: 32 channels."""
-    joints = heat_maps(keypoints, stride)
+    body = ops.concatenate([heat_maps(keypoints, stride), limb_maps(keypoints, stride)], axis=-1)
     places = _grid(stride)[..., :2] / np.array([WIDTH, HEIGHT], "float32") - 0.5
     places = ops.ones_like(keypoints[:, :1, None, :1]) * places
-    return ops.concatenate([joints, limb_maps(keypoints, stride), places], axis=-1)
+    return ops.concatenate([_POSE_GAIN * body, places], axis=-1)
 
 
 def skeletons(keypoints: Tensor) -> Tensor:

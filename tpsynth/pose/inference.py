@@ -3,7 +3,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tpsynth.inference import noise
+from tpsynth.inference import seeds
 from tpsynth.pose.basic_poses import BasicPoses
 from tpsynth.pose.config import PoseConfig
 from tpsynth.pose.heat_maps import HEIGHT, WIDTH
@@ -25,14 +25,25 @@ class PoseInference:
         sentence, _ = self.selector(np.ones((1, 2), "int32"))
         self.generator(basic.keypoints[:1], sentence, np.zeros((1, NOISE_WIDTH), "float32"))
 
-    def infer(self, words: tf.Tensor, seeds: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        """Keypoints [B, 18, 3], and the direction that each pose faces."""
+    def from_seed(self, words: tf.Tensor, seed: tf.Tensor) -> dict[str, tf.Tensor]:
+        choice = seeds.uniform(seed, len(self.basic.directions), stream=1)
+        pose = self.from_noise(words, choice, seeds.normal(seed, NOISE_WIDTH, stream=2))
+        orientation = tf.gather(self.basic.directions, pose["basic_pose"])
+        return {"keypoints": pose["keypoints"], "orientation": orientation}
+
+    def from_noise(
+        self, words: tf.Tensor, choice: tf.Tensor, noise: tf.Tensor
+    ) -> dict[str, tf.Tensor]:
+        """`choice` is uniform in (0, 1), and picks among the basic poses that the text allows."""
         sentence, logits = self.selector(words)
-        # The seed picks among the basic poses that the text allows, by the Gumbel trick.
-        gumbel = -tf.math.log(-tf.math.log(noise.uniform(seeds, logits.shape[1], stream=1)))
         is_allowed = logits - tf.reduce_max(logits, axis=1, keepdims=True) > np.log(_LEAST_ODDS)
-        choice = tf.argmax(tf.where(is_allowed, logits + gumbel, -np.inf), axis=1)
-        varied = self.truncation * noise.normal(seeds, NOISE_WIDTH, stream=2)
-        keypoints, _ = self.generator(tf.gather(self.basic.keypoints, choice), sentence, varied)
+        gumbel = -tf.math.log(-tf.math.log(choice))
+        chosen = tf.argmax(tf.where(is_allowed, logits + gumbel, -np.inf), axis=1)
+        basic = tf.gather(self.basic.keypoints, chosen)
+        keypoints, _ = self.generator(basic, sentence, self.truncation * noise)
         inside = tf.clip_by_value(keypoints, 0, [WIDTH - 1, HEIGHT - 1, 1])
-        return inside * inside[..., 2:], tf.gather(self.basic.directions, choice)
+        return {"keypoints": inside * inside[..., 2:], "basic_pose": chosen}
+
+    def noise_specs(self) -> list[tf.TensorSpec]:
+        widths = {"choice": len(self.basic.directions), "noise": NOISE_WIDTH}
+        return [tf.TensorSpec([None, width], name=name) for name, width in widths.items()]

@@ -4,17 +4,24 @@ import contextlib
 import subprocess
 import sys
 from collections.abc import Iterator
+from typing import NamedTuple
+
+
+class Served(NamedTuple):
+    address: str  # Of gRPC.
+    url: str  # Of REST.
+    process: subprocess.Popen[str]
 
 
 @contextlib.contextmanager
-def served(*flags: str) -> Iterator[str]:
-    """Starts a server on a free loopback port, yields its address, and stops it."""
-    command = [sys.executable, "-m", "tpsynth.serve", "--port=0", *flags]
+def served(*flags: str) -> Iterator[Served]:
+    """Starts a server on free loopback ports, and stops it afterwards."""
+    command = [sys.executable, "-m", "tpsynth.serve", "--port=0", "--rest_api_port=0", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            announcement = server.stdout.readline() if server.stdout else ""
-            if not announcement:
+            _, address, url = (server.stdout.readline() if server.stdout else "" for _ in range(3))
+            if not url:
                 raise ChildProcessError("the server did not start")
-            yield announcement.split()[-1]
+            yield Served(address.split()[-1], url.split()[-1], server)
         finally:
             server.terminate()

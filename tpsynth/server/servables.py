@@ -1,32 +1,93 @@
-"""The models that a server holds."""
+"""The models that a server holds, and how newer versions replace them."""
 
-import dataclasses
+import gc
+import sys
+from collections.abc import Mapping
 from pathlib import Path
+
+import tensorflow as tf
+from tensorflow.core.protobuf import saved_model_pb2
+from tensorflow_serving.apis import get_model_metadata_pb2
 
 from tpsynth import models
 from tpsynth.errors import UsageError
-from tpsynth.inference import catalogue
+from tpsynth.inference import catalogue, warmup
 from tpsynth.inference.loading import LoadedModel
 
 
-@dataclasses.dataclass(frozen=True)
 class Servable:
-    version: int
-    model: LoadedModel
+    """One version of a model, loaded and warmed up."""
+
+    def __init__(self, version: int, export: Path) -> None:
+        self.version, self.model = version, LoadedModel(export)
+        for request in warmup.read(export):
+            inputs = {name: tf.make_ndarray(tensor) for name, tensor in request.inputs.items()}
+            self.model.run(request.model_spec.signature_name, inputs)
+        (graph,) = saved_model_pb2.SavedModel.FromString(
+            (export / "saved_model.pb").read_bytes()
+        ).meta_graphs
+        self.definitions = get_model_metadata_pb2.SignatureDefMap(signature_def=graph.signature_def)
 
 
-def load_shipped() -> dict[str, Servable]:
-    return {name: Servable(1, LoadedModel(name)) for name in models.SHIPPED}
+class Repository:
+    """Serves the newest version that loads of each model in `folder`/NAME/VERSION.
+
+    With no folder it serves the shipped models, as version 1.
+    """
+
+    def __init__(self, folder: Path | None) -> None:
+        if folder and not folder.is_dir():
+            raise UsageError(f"the models folder {folder} does not exist")
+        self.folder = folder
+        self.servables: Mapping[str, Servable] = {}
+        # Why each export failed to load, and what its files looked like then.
+        self.failures: dict[Path, tuple[str, object]] = {}
+        if folder is None:
+            self.servables = {
+                name: Servable(1, catalogue.saved_model(name)) for name in models.SHIPPED
+            }
+        problems = self._update()
+        if not self.servables:
+            hint = f"{folder} has no NAME/VERSION folder: give the --out of `tpsynth export`"
+            raise UsageError(problems[0] if problems else hint)
+        _report(problems)
+
+    def refresh(self) -> None:
+        before = {name: servable.version for name, servable in self.servables.items()}
+        try:
+            _report(self._update())
+        except OSError:  # A file vanished while it was listed. The next look sees the result.
+            return
+        for name, servable in self.servables.items():
+            if before.get(name) != servable.version:
+                _report([f"now serving {name} version {servable.version}"])
+                gc.collect()  # A loaded model is full of cycles.
+
+    def _update(self) -> list[str]:
+        problems = []
+        for parent in sorted(self.folder.iterdir()) if self.folder else []:
+            current = self.servables.get(parent.name)
+            for version, export in sorted(catalogue.versions(parent).items(), reverse=True):
+                if current and current.version == version:
+                    break
+                # A failed export may have been only half copied, so a change earns a retry.
+                files = sorted(
+                    (path, path.stat().st_mtime_ns, path.stat().st_size)
+                    for path in export.rglob("*")
+                )
+                if export in self.failures and self.failures[export][1] == files:
+                    continue
+                try:
+                    # Replaced whole, since other threads read it.
+                    self.servables = {**self.servables, parent.name: Servable(version, export)}
+                    self.failures.pop(export, None)
+                    break
+                except Exception as error:  # Whatever is wrong with it, the old one must go on.
+                    self.failures[export] = " ".join(str(error).split()), files
+                    problems.append(f"cannot serve {export}: {self.failures[export][0]}")
+        return problems
 
 
-def load_folder(folder: Path) -> dict[str, Servable]:
-    """The newest version of each model in `folder`/NAME/VERSION, as TensorFlow Serving picks."""
-    if not folder.is_dir():
-        raise UsageError(f"the models folder {folder} does not exist")
-    servables = {}
-    for entry in sorted(folder.iterdir()):
-        if versions := catalogue.versions(entry):
-            servables[entry.name] = Servable(max(versions), LoadedModel(versions[max(versions)]))
-    if not servables:
-        raise UsageError(f"{folder} has no NAME/VERSION folder: give the --out of `tpsynth export`")
-    return servables
+def _report(lines: list[str]) -> None:
+    for line in lines:
+        print(line, file=sys.stderr, flush=True)

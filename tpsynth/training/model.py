@@ -39,3 +39,7 @@ class Model(abc.ABC):
     @abc.abstractmethod
     def signatures(self, resources: tf.Module) -> dict[str, Signature]:
         """Functions by name, the default first. Tables and encoders are attached to `resources`."""
+
+    @abc.abstractmethod
+    def numeric_graphs(self) -> dict[str, tuple[Signature, list[tf.TensorSpec]]]:
+        """The signatures' cores, for runtimes with no strings: from ids or vectors, and noise."""

@@ -5,13 +5,16 @@ from neither package.
 """
 
 import abc
+import asyncio
+import functools
+import inspect
 import io
 import operator
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
@@ -20,8 +23,16 @@ Texts = str | Sequence[str]
 Seeds = int | Sequence[int]
 Photo = str | os.PathLike[str] | bytes | np.ndarray | Image.Image
 Photos = Photo | Sequence[Photo | None] | None
+Arrays = dict[str, np.ndarray]
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
-_ROWS_PER_CALL = 32
+# Every export enforces these. They are checked here too, before a row can spoil a server's batch.
+MOST_TEXT_BYTES = 2000
+MOST_PHOTO_BYTES = 64 * 2**20
+MOST_PIXELS = 120_000_000
+
+_ROWS_PER_REQUEST = 32
 _LONGEST_SIDE = 1024  # Of a photo that has to be encoded again. The models see 128 pixels at most.
 
 
@@ -39,75 +50,128 @@ class Person(NamedTuple):
     keypoints: np.ndarray
 
 
-class Calls(abc.ABC):
-    """Each argument is one value or a list. A single value serves every row of the lists.
+class Call(Generic[Result]):
+    """One method call: its arguments as requests of a fair size, and how to join the replies.
 
-    With no list among the arguments, the result is one row, without the batch dimension.
+    Each argument is one value or a list. A single value serves every row of the lists. With no
+    list among the arguments, the result is one row, without the batch dimension.
     """
 
-    def text_to_face(self, text: Texts, seed: Seeds = 0) -> np.ndarray:
-        """Faces, uint8 [64, 64, 3] each."""
-        return np.asarray(self._call("face", "text_to_face", text=text, seed=seed)["image"])
-
-    def face_to_text(self, photo: Photos) -> Any:
-        """A caption for each photo of a face."""
-        return self._call("face", "face_to_text", image_bytes=photo)["text"]
-
-    def text_to_pose(self, text: Texts, seed: Seeds = 0) -> Pose:
-        return Pose(**self._call("person", "text_to_pose", text=text, seed=seed))
-
-    def pose_to_image(
-        self, text: Texts, keypoints: np.ndarray, reference: Photos = None, seed: Seeds = 0
-    ) -> np.ndarray:
-        """People in the given poses, uint8 [128, 64, 3] each; invented, with no reference."""
-        arguments = {"text": text, "keypoints": keypoints, "image_bytes": reference, "seed": seed}
-        return np.asarray(self._call("person", "pose_to_image", **arguments)["image"])
-
-    def text_to_pose_to_image(
-        self, text: Texts, reference: Photos = None, seed: Seeds = 0
-    ) -> Person:
-        """People posed and dressed as the text says. With no reference they are invented."""
-        arguments = {"text": text, "image_bytes": reference, "seed": seed}
-        return Person(**self._call("person", "text_to_pose_to_image", **arguments))
-
-    @abc.abstractmethod
-    def _predict(
-        self, model: str, signature: str, inputs: Mapping[str, np.ndarray]
-    ) -> dict[str, np.ndarray]: ...
-
-    def _call(self, model: str, signature: str, **arguments: Any) -> dict[str, Any]:
+    def __init__(
+        self, model: str, signature: str, build: Callable[..., Result], **arguments: Any
+    ) -> None:
+        self.model, self.signature, self.build = model, signature, build
         lists = {name: len(value) for name, value in arguments.items() if _is_list(name, value)}
         if len(set(lists.values())) > 1 or 0 in lists.values():
             sizes = ", ".join(f"{name} has {size}" for name, size in lists.items())
             raise InputError(f"lists must be equally long and not empty: {sizes}")
-        count = max(lists.values(), default=1)
-        inputs = {}
+        self.is_single, self.count, self.inputs = not lists, max(lists.values(), default=1), {}
         for name, value in arguments.items():
             convert, dtype = _CONVERTERS[name]
-            inputs[name] = np.array(
-                list(map(convert, value)) if name in lists else [convert(value)] * count, dtype
-            )
-        parts = [
-            self._predict(
-                model,
-                signature,
-                {name: rows[start : start + _ROWS_PER_CALL] for name, rows in inputs.items()},
-            )
-            for start in range(0, count, _ROWS_PER_CALL)
-        ]
-        results = {}
-        for name in parts[0]:
-            joined = np.concatenate([part[name] for part in parts])
+            rows = list(map(convert, value)) if name in lists else [convert(value)] * self.count
+            self.inputs[name] = np.array(rows, dtype)
+
+    def requests(self) -> Iterator[Arrays]:
+        largest = max(map(len, self.inputs.get("image_bytes", [b""])))
+        size = min(_ROWS_PER_REQUEST, MOST_PHOTO_BYTES // max(largest, 1))
+        for start in range(0, self.count, size):
+            yield {name: rows[start : start + size] for name, rows in self.inputs.items()}
+
+    def finish(self, replies: list[Arrays]) -> Result:
+        outputs = {}
+        for name in replies[0]:
+            joined = np.concatenate([reply[name] for reply in replies])
             rows = [text.decode() for text in joined] if joined.dtype == object else joined
-            results[name] = rows if lists else rows[0]
-        return results
+            outputs[name] = rows[0] if self.is_single else rows
+        return self.build(**outputs)
+
+
+def text_to_face(text: Texts, seed: Seeds = 0) -> Call[np.ndarray]:
+    """Faces, uint8 [64, 64, 3] each."""
+    return Call("face", "text_to_face", lambda image: image, text=text, seed=seed)
+
+
+def face_to_text(photo: Photos) -> Call[Any]:
+    """A caption for each photo of a face."""
+    return Call("face", "face_to_text", lambda text: text, image_bytes=photo)
+
+
+def text_to_pose(text: Texts, seed: Seeds = 0) -> Call[Pose]:
+    """Poses, and the way that each faces."""
+    return Call("person", "text_to_pose", Pose, text=text, seed=seed)
+
+
+def pose_to_image(
+    text: Texts, keypoints: np.ndarray, reference: Photos = None, seed: Seeds = 0
+) -> Call[np.ndarray]:
+    """People in the given poses, uint8 [128, 64, 3] each. With no reference they are invented."""
+    arguments = {"text": text, "keypoints": keypoints, "image_bytes": reference, "seed": seed}
+    return Call("person", "pose_to_image", lambda image: image, **arguments)
+
+
+def text_to_pose_to_image(text: Texts, reference: Photos = None, seed: Seeds = 0) -> Call[Person]:
+    """People posed and dressed as the text says. With no reference they are invented."""
+    return Call(
+        "person", "text_to_pose_to_image", Person, text=text, image_bytes=reference, seed=seed
+    )
+
+
+def _as_method(method: Any, plan: Callable[..., Any]) -> Any:
+    """Gives the method the plan's name, help text and parameters."""
+    owner = inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)
+    method.__signature__ = inspect.Signature([owner, *inspect.signature(plan).parameters.values()])
+    return functools.wraps(plan)(method)
+
+
+def _blocking(
+    plan: Callable[Arguments, Call[Result]],
+) -> Callable[Concatenate["Calls", Arguments], Result]:
+    def method(self: "Calls", /, *values: Arguments.args, **named: Arguments.kwargs) -> Result:
+        call = plan(*values, **named)
+        return call.finish([self._predict(call, inputs) for inputs in call.requests()])
+
+    return _as_method(method, plan)
+
+
+def _awaitable(
+    plan: Callable[Arguments, Call[Result]],
+) -> Callable[Concatenate["AsyncCalls", Arguments], Coroutine[None, None, Result]]:
+    async def method(
+        self: "AsyncCalls", /, *values: Arguments.args, **named: Arguments.kwargs
+    ) -> Result:
+        call = await asyncio.to_thread(plan, *values, **named)  # It may read and turn photos.
+        return call.finish([await self._predict(call, inputs) for inputs in call.requests()])
+
+    return _as_method(method, plan)
+
+
+class Calls(abc.ABC):
+    text_to_face = _blocking(text_to_face)
+    face_to_text = _blocking(face_to_text)
+    text_to_pose = _blocking(text_to_pose)
+    pose_to_image = _blocking(pose_to_image)
+    text_to_pose_to_image = _blocking(text_to_pose_to_image)
+
+    @abc.abstractmethod
+    def _predict(self, call: Call[Any], inputs: Arrays) -> Arrays: ...
+
+
+class AsyncCalls(abc.ABC):
+    text_to_face = _awaitable(text_to_face)
+    face_to_text = _awaitable(face_to_text)
+    text_to_pose = _awaitable(text_to_pose)
+    pose_to_image = _awaitable(pose_to_image)
+    text_to_pose_to_image = _awaitable(text_to_pose_to_image)
+
+    @abc.abstractmethod
+    async def _predict(self, call: Call[Any], inputs: Arrays) -> Arrays: ...
 
 
 def cause(message: str) -> str:
     """The readable part of an error from inside a model's graph, whose checks put it in <<>>."""
     if stated := re.search(r"<<(.+?)>>", message):
         return stated[1]
-    if re.search(r"Decode(Jpeg|Image)|ExtractJpegShape|decode_image", message):
+    if re.search(r"Decode(Jpeg|Image|Bmp)|ExtractJpegShape|Substr", message):
         return "the photo is corrupt or cut short"
     return message
 
@@ -123,7 +187,15 @@ def _is_list(name: str, value: Any) -> bool:
 def _text(text: Any) -> bytes:
     if not isinstance(text, str):
         raise InputError(f"a text must be a string, not {type(text).__name__}")
-    return text.encode(errors="surrogatepass")  # The model then names the fault.
+    try:
+        encoded = text.encode()
+    except UnicodeEncodeError:
+        raise InputError("the text is not UTF-8") from None
+    if len(encoded) > MOST_TEXT_BYTES:
+        raise InputError(f"the text is over {MOST_TEXT_BYTES} bytes long")
+    if not any(map(str.isalnum, text)):
+        raise InputError("the text is empty: describe the picture in words")
+    return encoded
 
 
 def _seed(seed: Any) -> int:
@@ -141,6 +213,8 @@ def _keypoints_array(keypoints: Any) -> np.ndarray:
         raise InputError(
             f"keypoints must have the shape [18, 3] or [B, 18, 3], not {list(array.shape)}"
         )
+    if not np.isfinite(array).all():
+        raise InputError("a keypoint is NaN or infinite")
     return array
 
 
@@ -148,40 +222,47 @@ def _photo(photo: Any) -> bytes:
     """The photo, encoded so that the graph sees it upright and in its true colours."""
     if photo is None or (isinstance(photo, bytes) and not photo):
         return b""
-    is_path = isinstance(photo, str | os.PathLike)
+    subject = f"the photo {photo}" if isinstance(photo, str | os.PathLike) else "the photo"
     try:
-        if isinstance(photo, np.ndarray):
-            if photo.dtype != np.uint8:
-                raise InputError(f"a photo's array must be uint8, not {photo.dtype}")
-            image = Image.fromarray(photo)
-        elif isinstance(photo, Image.Image):
-            image = photo
-        else:
-            content = Path(photo).read_bytes() if is_path else bytes(memoryview(photo))
-            image = Image.open(io.BytesIO(content))
-            is_upright = image.getexif().get(ExifTags.Base.Orientation, 1) == 1
-            if (
-                image.format in ("JPEG", "PNG")
-                and image.mode in ("RGB", "L", "I;16")
-                and is_upright
-            ):
+        image, content = _open(photo)
+        if image.width * image.height > MOST_PIXELS:
+            raise Image.DecompressionBombError
+        is_upright = image.getexif().get(ExifTags.Base.Orientation, 1) == 1
+        is_plain = image.format in ("JPEG", "PNG") and image.mode in ("RGB", "L", "I;16")
+        if content:
+            if is_upright and is_plain:
                 return content
             image.draft(None, (_LONGEST_SIDE, _LONGEST_SIDE))
         upright = ImageOps.exif_transpose(image).convert("RGBA")
-    except (OSError, TypeError, SyntaxError, Image.DecompressionBombError) as error:
-        reason = (
-            "it is not an image"
-            if isinstance(error, Image.UnidentifiedImageError)
-            else getattr(error, "strerror", None) or error
-        )
+    except Image.DecompressionBombError:
+        raise InputError(f"{subject} has over {MOST_PIXELS // 10**6} megapixels") from None
+    except Image.UnidentifiedImageError:
+        raise InputError(f"cannot read {subject}: it is not an image") from None
+    except (OSError, TypeError, SyntaxError) as error:
         raise InputError(
-            f"cannot read the photo{f' {photo}' if is_path else ''}: {reason}"
+            f"cannot read {subject}: {getattr(error, 'strerror', None) or error}"
         ) from None
     upright.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     buffer = io.BytesIO()
     on_white = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright)
     on_white.convert("RGB").save(buffer, "PNG", compress_level=1)
     return buffer.getvalue()
+
+
+def _open(photo: Any) -> tuple[Image.Image, bytes]:
+    """The image, and its encoding if it came with one."""
+    if isinstance(photo, Image.Image):
+        return photo, b""
+    if isinstance(photo, np.ndarray):
+        if photo.dtype != np.uint8:
+            raise InputError(f"a photo's array must be uint8, not {photo.dtype}")
+        return Image.fromarray(photo), b""
+    if isinstance(photo, str | os.PathLike):
+        with Path(photo).open("rb") as file:
+            photo = file.read(MOST_PHOTO_BYTES + 1)
+    if len(memoryview(photo)) > MOST_PHOTO_BYTES:
+        raise InputError(f"the photo is over {MOST_PHOTO_BYTES // 2**20} MiB")
+    return Image.open(io.BytesIO(photo)), bytes(photo)
 
 
 _CONVERTERS: dict[str, tuple[Any, Any]] = {

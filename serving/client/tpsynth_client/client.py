@@ -1,12 +1,42 @@
-"""The blocking gRPC client."""
+"""The gRPC clients, blocking and asyncio."""
 
+import json
+import os
 from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
 
 import grpc
-import numpy as np
 
 from tpsynth_client import messages
-from tpsynth_client.calls import Calls, InputError, cause
+from tpsynth_client.calls import (
+    MOST_PHOTO_BYTES,
+    Arrays,
+    AsyncCalls,
+    Call,
+    Calls,
+    InputError,
+    cause,
+)
+
+# A busy or restarting server answers UNAVAILABLE. gRPC then tries again for about four seconds.
+_RETRIES = {
+    "maxAttempts": 5,
+    "initialBackoff": "0.3s",
+    "maxBackoff": "3s",
+    "backoffMultiplier": 2,
+    "retryableStatusCodes": ["UNAVAILABLE"],
+}
+_OPTIONS = [
+    ("grpc.max_receive_message_length", -1),
+    (
+        "grpc.service_config",
+        json.dumps({"methodConfig": [{"name": [{}], "retryPolicy": _RETRIES}]}),
+    ),
+    ("grpc.per_rpc_retry_buffer_size", 2 * MOST_PHOTO_BYTES),  # A larger request is not retried.
+    ("grpc.initial_reconnect_backoff_ms", 200),
+    ("grpc.max_reconnect_backoff_ms", 2000),
+]
 
 
 class ServerError(RuntimeError):
@@ -17,17 +47,54 @@ class ServerError(RuntimeError):
         self.code = code
 
 
-class Client(Calls):
-    """Calls `tpsynth serve` or TensorFlow Serving. `timeout` is in seconds, for each request."""
+class _Connection:
+    _grpc: Any
 
-    def __init__(self, address: str = "localhost:8500", timeout: float = 60) -> None:
-        self.address, self.timeout = address, timeout
-        self._channel = grpc.insecure_channel(address, [("grpc.max_receive_message_length", -1)])
-        self._send = self._channel.unary_unary(
-            messages.PREDICT,
-            messages.PredictRequest.SerializeToString,
-            messages.PredictResponse.FromString,
+    def __init__(
+        self,
+        address: str = "localhost:8500",
+        *,
+        timeout: float = 60,
+        tls: bool | str | os.PathLike[str] = False,
+        names: Mapping[str, str] | None = None,
+    ) -> None:
+        """Calls `tpsynth serve` or TensorFlow Serving.
+
+        `timeout` is each request's deadline in seconds, retries included. `tls` is True to trust
+        the usual authorities, or the path of a PEM certificate to trust. `names` maps "face" and
+        "person" to the names that the server has them under.
+        """
+        self.address, self.timeout, self.names = address, timeout, dict(names or {})
+        if tls is False:
+            self._channel = self._grpc.insecure_channel(address, _OPTIONS)
+        else:
+            credentials = grpc.ssl_channel_credentials(
+                None if tls is True else Path(tls).read_bytes()
+            )
+            self._channel = self._grpc.secure_channel(address, credentials, _OPTIONS)
+        self._stub = self._channel.unary_unary(messages.PREDICT, None, messages.read_response)
+
+    def _send(self, call: Call[Any], inputs: Arrays) -> Any:
+        request = messages.write_request(
+            self.names.get(call.model, call.model), call.signature, inputs
         )
+        return self._stub(request, timeout=self.timeout)
+
+    def _explain(self, error: Any) -> Exception:
+        code, details = error.code(), error.details() or ""
+        if code == grpc.StatusCode.INVALID_ARGUMENT:
+            return InputError(cause(details))
+        if code == grpc.StatusCode.UNAVAILABLE:
+            details = f"the server is down, unreachable or too busy ({details})"
+        elif code == grpc.StatusCode.DEADLINE_EXCEEDED:
+            details = f"no answer within {self.timeout} seconds"
+        return ServerError(f"{self.address}: {details}", code)
+
+
+class Client(_Connection, Calls):
+    """Threads may share one."""
+
+    _grpc = grpc
 
     def close(self) -> None:
         self._channel.close()
@@ -38,20 +105,29 @@ class Client(Calls):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _predict(
-        self, model: str, signature: str, inputs: Mapping[str, np.ndarray]
-    ) -> dict[str, np.ndarray]:
-        request = messages.PredictRequest()
-        request.model_spec.name, request.model_spec.signature_name = model, signature
-        for name, rows in inputs.items():
-            messages.write_tensor(request.inputs.add(key=name).value, rows)
+    def _predict(self, call: Call[Any], inputs: Arrays) -> Arrays:
         try:
-            response = self._send(request, timeout=self.timeout)
+            return self._send(call, inputs)
         except grpc.RpcError as error:
-            code, details = error.code(), error.details() or ""
-            if code == grpc.StatusCode.INVALID_ARGUMENT:
-                raise InputError(cause(details)) from None
-            if code == grpc.StatusCode.UNAVAILABLE:
-                details = f"no server answers ({details})"
-            raise ServerError(f"{self.address}: {details}", code) from None
-        return {entry.key: messages.read_tensor(entry.value) for entry in response.outputs}
+            raise self._explain(error) from None
+
+
+class AsyncClient(_Connection, AsyncCalls):
+    """Make it inside the event loop that will use it."""
+
+    _grpc = grpc.aio
+
+    async def close(self) -> None:
+        await self._channel.close()
+
+    async def __aenter__(self) -> "AsyncClient":
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def _predict(self, call: Call[Any], inputs: Arrays) -> Arrays:
+        try:
+            return await self._send(call, inputs)
+        except grpc.RpcError as error:
+            raise self._explain(error) from None

@@ -26,10 +26,8 @@ _MESSAGES: dict[str, list[tuple[int, str, str | list[str]]]] = {
         (10, "int64_val", ["int64"]),
     ],
     "Entry": [(1, "key", "string"), (2, "value", "Tensor")],
-    "Version": [(1, "value", "int64")],
     "ModelSpec": [
         (1, "name", "string"),
-        (2, "version", "Version"),
         (3, "signature_name", "string"),
     ],
     "PredictRequest": [(1, "model_spec", "ModelSpec"), (2, "inputs", ["Entry"])],
@@ -67,7 +65,21 @@ def _message_classes() -> tuple[Any, Any]:
 PredictRequest, PredictResponse = _message_classes()
 
 
-def write_tensor(tensor: Any, array: np.ndarray) -> None:
+def write_request(model: str, signature: str, inputs: dict[str, np.ndarray]) -> bytes:
+    request = PredictRequest(model_spec={"name": model, "signature_name": signature})
+    for name, rows in inputs.items():
+        _write_tensor(request.inputs.add(key=name).value, rows)
+    return request.SerializeToString()
+
+
+def read_response(content: bytes) -> dict[str, np.ndarray]:
+    return {
+        entry.key: _read_tensor(entry.value)
+        for entry in PredictResponse.FromString(content).outputs
+    }
+
+
+def _write_tensor(tensor: Any, array: np.ndarray) -> None:
     tensor.dtype = _NUMBERS[array.dtype]
     for size in array.shape:
         tensor.tensor_shape.dim.add(size=size)
@@ -77,7 +89,7 @@ def write_tensor(tensor: Any, array: np.ndarray) -> None:
         tensor.tensor_content = array.tobytes()
 
 
-def read_tensor(tensor: Any) -> np.ndarray:
+def _read_tensor(tensor: Any) -> np.ndarray:
     """TensorFlow Serving lists values one by one by default; `tpsynth serve` packs them."""
     dtype, field = _TYPES[tensor.dtype]
     content = tensor.tensor_content

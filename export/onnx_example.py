@@ -1,0 +1,75 @@
+"""Draws from an `export --onnx` with no TensorFlow.
+
+pip install onnxruntime pillow tokenizers huggingface-hub
+python onnx_example.py MODELS/face/1 TEXT OUT.png
+"""
+
+import json
+import re
+import sys
+from pathlib import Path
+from statistics import NormalDist
+
+import numpy as np
+from huggingface_hub import hf_hub_download
+from onnxruntime import InferenceSession
+from PIL import Image
+from tokenizers import Tokenizer
+
+SEED = 0
+
+
+def uniform(width: int, stream: int = 0) -> np.ndarray:
+    """The numbers that the SavedModel draws from SEED. Any random ones work as well."""
+    counters = np.arange(1, width + 1, dtype="uint64") + np.uint64(1024 * stream)
+    state = counters * np.uint64(0x9E3779B97F4A7C15) + np.uint64(SEED % 2**64)
+    state = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    state = (state ^ state >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return (((state >> np.uint64(41)) + 0.5) / 2**23).astype("float32")[None]
+
+
+def normal(width: int, stream: int = 0) -> np.ndarray:
+    return np.vectorize(NormalDist().inv_cdf, ["float32"])(uniform(width, stream))
+
+
+def run(graph: str | Path, output: str, **inputs: np.ndarray) -> np.ndarray:
+    return InferenceSession(graph).run([output], inputs)[0]
+
+
+def face(graphs: Path, text: str) -> np.ndarray:
+    repository = "Xenova/all-MiniLM-L6-v2"  # The default sentence encoder, in ONNX.
+    encoding = Tokenizer.from_file(hf_hub_download(repository, "tokenizer.json")).encode(text)
+    ids = np.array([encoding.ids[: sum(encoding.attention_mask)]])
+    tokens = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
+    states = run(hf_hub_download(repository, "onnx/model.onnx"), "last_hidden_state", **tokens)
+    return run(graphs / "face_generator.onnx", "image", sentence=states.mean(1), noise=normal(100))
+
+
+def person(graphs: Path, text: str, assets: dict[str, list[str]]) -> np.ndarray:
+    ids = {word: index for index, word in enumerate(assets["vocabulary"])}
+    found = [ids.get(word, ids["<unknown>"]) for word in re.findall(r"[^\W_]+", text.lower())]
+    words = np.array([[*found, ids["<end>"]]], "int32")
+    choice = uniform(len(assets["directions"]), stream=1)
+    pose = run(
+        graphs / "stage_one.onnx",
+        "keypoints",
+        words=words,
+        choice=choice,
+        noise=normal(32, stream=2),
+    )
+    nobody = {
+        "reference": np.zeros((1, 128, 64, 3), "float32"),
+        "has_reference": np.zeros(1, "float32"),
+    }
+    return run(
+        graphs / "stage_two.onnx", "image", words=words, keypoints=pose, noise=normal(48), **nobody
+    )
+
+
+if __name__ == "__main__":
+    export, text, out = sys.argv[1:]
+    graphs = Path(export) / "assets.extra"
+    description = json.loads((graphs / "tpsynth.json").read_bytes())
+    is_face = description["model"] == "face"
+    images = face(graphs, text) if is_face else person(graphs, text, description["assets"])
+    Image.fromarray(images[0]).save(out)

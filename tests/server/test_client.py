@@ -1,0 +1,110 @@
+"""The client, against a stand-in server built from the official messages."""
+
+import contextlib
+import inspect
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import grpc
+import numpy as np
+import pytest
+import tensorflow as tf
+from tensorflow_serving.apis import predict_pb2, prediction_service_pb2_grpc
+
+import tpsynth_client
+
+
+class StandIn(prediction_service_pb2_grpc.PredictionServiceServicer):
+    """Fails with each of `codes` in turn, then lists values one by one, as Serving does."""
+
+    def __init__(self, codes):
+        self.codes, self.requests = list(codes), []
+
+    def Predict(self, request, context):
+        self.requests.append(request)
+        if self.codes and self.codes[0] == "HANG":
+            ended = threading.Event()
+            context.add_callback(ended.set)
+            ended.wait(30)
+        elif self.codes:
+            context.abort(
+                grpc.StatusCode[self.codes.pop(0)],
+                "assertion failed: [<<the cause>>] [[{{node Assert}}]]",
+            )
+        image = {
+            "dtype": "DT_UINT8",
+            "tensor_shape": {"dim": [{"size": 1}, {"size": 2}]},
+            "int_val": [0, 255],
+        }
+        return predict_pb2.PredictResponse(outputs={"image": image})
+
+
+@contextlib.contextmanager
+def connected(*codes, **options):
+    server, servicer = grpc.server(ThreadPoolExecutor(2)), StandIn(codes)
+    prediction_service_pb2_grpc.add_PredictionServiceServicer_to_server(servicer, server)
+    port = server.add_insecure_port("127.0.0.1:0")
+    server.start()
+    try:
+        with tpsynth_client.Client(f"127.0.0.1:{port}", **options) as client:
+            yield client, servicer.requests
+    finally:
+        server.stop(0).wait()
+
+
+def test_its_messages_are_the_official_ones_on_the_wire():
+    keypoints = np.arange(54, dtype="float32").reshape(18, 3)
+    with connected(names={"person": "mine"}) as (client, requests):
+        image = client.pose_to_image("né", keypoints, seed=-5)
+    assert (image.dtype, image.tolist()) == (np.uint8, [0, 255])
+    assert (requests[0].model_spec.name, requests[0].model_spec.signature_name) == (
+        "mine",
+        "pose_to_image",
+    )
+    assert {
+        name: tf.make_ndarray(tensor).tolist() for name, tensor in requests[0].inputs.items()
+    } == {
+        "text": ["né".encode()],
+        "keypoints": [keypoints.tolist()],
+        "image_bytes": [b""],
+        "seed": [-5],
+    }
+
+
+def test_it_retries_unavailable_even_with_a_large_photo():
+    photo = np.random.default_rng(0).integers(0, 255, (700, 700, 3), "uint8")
+    with connected("UNAVAILABLE", "UNAVAILABLE") as (client, requests):
+        assert client.pose_to_image("a man", np.zeros((18, 3)), photo).tolist() == [0, 255]
+    assert len(requests) == 3
+
+
+def test_it_raises_readable_errors_and_does_not_retry_them():
+    with connected("INVALID_ARGUMENT", "NOT_FOUND") as (client, requests):
+        with pytest.raises(tpsynth_client.InputError, match=r"^the cause$"):
+            client.text_to_face("a man")
+        with pytest.raises(tpsynth_client.ServerError) as caught:
+            client.text_to_face("a man")
+        with pytest.raises(tpsynth_client.InputError, match="the text is empty"):
+            client.text_to_face(["a man", ""])
+    assert (caught.value.code, len(requests)) == (grpc.StatusCode.NOT_FOUND, 2)
+
+
+def test_it_gives_up_at_its_deadline():
+    with (
+        connected("HANG", timeout=0.2) as (client, _),
+        pytest.raises(tpsynth_client.ServerError, match=r"no answer within 0\.2 seconds"),
+    ):
+        client.text_to_face("a man")
+
+
+def test_its_methods_show_their_parameters():
+    assert list(inspect.signature(tpsynth_client.AsyncClient.text_to_face).parameters) == [
+        "self",
+        "text",
+        "seed",
+    ]
+
+
+def test_it_needs_neither_tensorflow_nor_tpsynth(python):
+    script = "import sys, tpsynth_client; print({'tensorflow', 'tpsynth'} & set(sys.modules))"
+    assert python("-c", script).stdout == "set()\n"

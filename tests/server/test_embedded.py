@@ -1,0 +1,117 @@
+"""What `tpsynth serve` adds to the protocol: TLS, new versions and a clean stop."""
+
+import asyncio
+import json
+import re
+import shutil
+import ssl
+import time
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import trustme
+from tensorflow_serving.apis.model_pb2 import ModelSpec
+
+import tpsynth_client
+from tpsynth.errors import UsageError
+from tpsynth.inference import catalogue
+from tpsynth.server import grpc_api, rest_api
+from tpsynth.server.process import served
+from tpsynth.server.servables import Repository
+from tpsynth.server.service import Service
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_one_servers_life(exports, person, tmp_path, capfd):
+    authority = trustme.CA()
+    certificate = authority.issue_cert("127.0.0.1")
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    certificate.cert_chain_pems[0].write_to_path(tmp_path / "chain.pem")
+    certificate.private_key_pem.write_to_path(tmp_path / "key.pem")
+    models, trust = (
+        tmp_path / "models",
+        ssl.create_default_context(cafile=tmp_path / "authority.pem"),
+    )
+    catalogue.export(exports / "person", models)
+    flags = (
+        f"--models={models}",
+        f"--tls_certificate={tmp_path}/chain.pem",
+        f"--tls_key={tmp_path}/key.pem",
+    )
+    with (
+        served(*flags) as server,
+        tpsynth_client.Client(server.address, tls=tmp_path / "authority.pem") as client,
+        ThreadPoolExecutor(8) as pool,
+    ):
+
+        def page(path):
+            with urllib.request.urlopen(server.url + path, context=trust) as reply:
+                return reply.read().decode()
+
+        def is_on_version_2():
+            assert client.text_to_pose("a secret man, facing left").orientation == expected
+            return (
+                json.loads(page("/v1/models/person"))["model_version_status"][0]["version"] == "2"
+            )
+
+        def waiting_rows():
+            return float(
+                re.search(r"\ntpsynth_waiting_rows (.+)", page("/monitoring/prometheus/metrics"))[1]
+            )
+
+        assert server.address.startswith("127.0.0.1:")
+        assert server.url.startswith("https://127.0.0.1:")
+        expected = person.text_to_pose("a secret man, facing left").orientation
+        catalogue.export(exports / "person", models)
+        wait_until(is_on_version_2)
+        assert 'tpsynth_requests_total{model="person",status="OK"}' in page(
+            "/monitoring/prometheus/metrics"
+        )
+
+        calls = [
+            pool.submit(client.text_to_pose_to_image, "a secret man", None, range(32))
+            for _ in range(8)
+        ]
+        wait_until(lambda: waiting_rows() / 32 + sum(call.done() for call in calls) >= 7)
+        server.process.terminate()
+        assert [len(call.result().image) for call in calls] == [32] * 8
+        assert server.process.wait(60) == 0
+    assert capfd.readouterr().err.splitlines() == ["now serving person version 2"]
+
+
+def test_a_broken_version_leaves_the_old_one_serving_until_it_is_mended(exports, tmp_path, capsys):
+    for _ in range(2):
+        newest = catalogue.export(exports / "person", tmp_path)
+    whole = (newest / "saved_model.pb").read_bytes()
+    (newest / "saved_model.pb").write_bytes(whole[:1000])
+    service = Service(Repository(tmp_path))
+
+    def states():
+        service.repository.refresh()
+        found = service.status(ModelSpec(name="person")).model_version_status
+        return [(each.version, each.State.Name(each.state)) for each in found]
+
+    assert states() == states() == [(2, "END"), (1, "AVAILABLE")]
+    assert capsys.readouterr().err.count("cannot serve") == 1
+    (newest / "saved_model.pb").write_bytes(whole)
+    assert states() == [(2, "AVAILABLE")]
+    shutil.rmtree(tmp_path / "person")
+    assert states() == [(2, "AVAILABLE")]
+
+
+def test_a_port_in_use_is_refused():
+    async def start_twice():
+        server, port = await grpc_api.start(Service(None), "127.0.0.1", 0, None)
+        for api in (grpc_api, rest_api):
+            with pytest.raises(UsageError, match=f"cannot listen on 127.0.0.1:{port}"):
+                await api.start(Service(None), "127.0.0.1", port, None)
+        await server.stop(0)
+
+    asyncio.run(start_twice())

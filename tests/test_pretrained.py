@@ -1,0 +1,82 @@
+"""The shipped weights obey their text."""
+
+import numpy as np
+import pytest
+
+from tpsynth import models
+from tpsynth.person.clothes import find_cloth
+from tpsynth.pose import joints
+
+SEEDS = range(16)
+
+
+def shirts(people):
+    return np.array(
+        [find_cloth(image, pose, 0).colour for image, pose in zip(*people, strict=True)]
+    )
+
+
+@pytest.mark.parametrize("name", models.SHIPPED)
+def test_shipped_models_are_small(name):
+    assert sum(path.stat().st_size for path in models.SHIPPED[name].iterdir()) < 15e6
+
+
+def test_blond_hair_is_brighter_than_black(face):
+    blond, black = (
+        face.text_to_face(f"A woman with {colour} hair.", SEEDS) for colour in ("blond", "black")
+    )
+    crown = np.s_[:, 9:15, 24:40]
+    assert (
+        blond[crown].mean(axis=(1, 2, 3)) > black[crown].mean(axis=(1, 2, 3)) + 20
+    ).mean() >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("A smiling woman with blond hair.", [" woman", "a smile", "blond hair"]),
+        ("A bearded man who is not smiling.", [" man", "a serious look", "a beard"]),
+    ],
+)
+def test_the_cycle_closes(face, text, words):
+    captions = face.face_to_text(face.text_to_face(text, SEEDS))
+    for word in words:
+        assert np.mean([word in caption for caption in captions]) >= 0.7, (word, captions)
+
+
+@pytest.mark.parametrize(("colour", "channel"), [("red", 0), ("green", 1), ("blue", 2)])
+def test_shirts_take_the_texts_colour_over_the_references(person, colour, channel):
+    yellow = person.text_to_pose_to_image("A man in a yellow shirt, facing the camera.").image
+    for reference in (None, yellow):
+        people = person.text_to_pose_to_image(f"A man in a {colour} shirt.", reference, SEEDS)
+        colours = shirts(people)
+        lead = colours[:, channel] - np.delete(colours, channel, axis=1).max(axis=1)
+        assert (lead > 10).mean() >= 0.8
+
+
+def test_a_silent_text_keeps_the_references_shirt(person):
+    red, blue = person.text_to_pose_to_image(
+        [f"A man in a {colour} shirt, facing the camera." for colour in ("red", "blue")]
+    ).image
+    for reference, sign in ((red, 1), (blue, -1)):
+        colours = shirts(person.text_to_pose_to_image("A man facing the camera.", reference, SEEDS))
+        assert (sign * (colours[:, 0] - colours[:, 2]) > 10).mean() >= 0.8
+
+
+@pytest.mark.parametrize(
+    ("phrase", "direction"),
+    [
+        ("facing the camera", "front"),
+        ("seen from behind", "back"),
+        ("walking to the left", "left"),
+        ("facing right", "right"),
+    ],
+)
+def test_poses_face_as_asked(person, phrase, direction):
+    pose = person.text_to_pose(f"A woman in a white dress, {phrase}.", range(64))
+    assert set(pose.orientation) == {direction}
+    assert np.mean([joints.direction(each) == direction for each in pose.keypoints]) >= 0.85
+
+
+def test_with_no_direction_the_seed_picks_one(person):
+    assert len(set(person.text_to_pose("A woman in a white dress.", range(64)).orientation)) >= 3

@@ -1,0 +1,80 @@
+"""Predict's inputs and outputs in TensorFlow Serving's JSON, by rows or by columns."""
+
+import base64
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from tpsynth.inference.calls import Arrays
+from tpsynth.server.service import Specs, check_shape
+from tpsynth.server.status import invalid
+
+
+def read_inputs(body: dict[str, Any], specs: Specs) -> Arrays:
+    if ("instances" in body) == ("inputs" in body):
+        raise invalid("expected exactly one of the keys 'inputs' and 'instances'")
+    if "inputs" in body:
+        columns = _named(body["inputs"], specs)
+    else:
+        if not isinstance(body["instances"], list):
+            raise invalid("'instances' must be a list")
+        rows = [_named(row, specs) for row in body["instances"]]
+        columns = {name: [row[name] for row in rows] for name in specs}
+    return {name: _read_tensor(name, columns[name], spec) for name, spec in specs.items()}
+
+
+def write_outputs(outputs: Arrays, by_rows: bool) -> dict[str, Any]:
+    """A signature's only output goes unnamed."""
+    columns = {
+        name: [text.decode() for text in rows] if rows.dtype == object else rows.tolist()
+        for name, rows in outputs.items()
+    }
+    if len(columns) == 1:
+        (only,) = columns.values()
+        return {"predictions" if by_rows else "outputs": only}
+    if by_rows:
+        return {
+            "predictions": [
+                dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
+            ]
+        }
+    return {"outputs": columns}
+
+
+def _named(value: Any, specs: Specs) -> dict[str, Any]:
+    """A signature's only input may go unnamed."""
+    if isinstance(value, dict) and set(value) == set(specs):
+        return value
+    if len(specs) == 1 and (not isinstance(value, dict) or set(value) == {"b64"}):
+        return dict.fromkeys(specs, value)
+    raise invalid(f"expected an object with the keys {sorted(specs)}")
+
+
+def _read_tensor(name: str, value: Any, spec: tf.TensorSpec) -> np.ndarray:
+    read = {tf.string: _string, tf.int64: _integer, tf.float32: _number}[spec.dtype]
+    try:
+        cells = np.array(value, object)
+        check_shape(name, cells.shape, spec)
+        values = [read(cell) for cell in cells.ravel()]
+        return np.array(values, spec.dtype.as_numpy_dtype).reshape(cells.shape)
+    except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
+        kind = 'a string or {"b64": BASE64}' if spec.dtype == tf.string else spec.dtype.name
+        raise invalid(f"each value of {name} must be {kind}") from None
+
+
+def _string(cell: Any) -> bytes:
+    if isinstance(cell, str):
+        return cell.encode()
+    encoded = "".join(cell["b64"].split())  # The base64 command wraps its lines.
+    return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
+
+
+def _integer(cell: Any) -> int:
+    if type(cell) is not int:
+        raise TypeError(cell)
+    return cell
+
+
+def _number(cell: Any) -> float:
+    return cell if type(cell) is float else _integer(cell)
