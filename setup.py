@@ -42,7 +42,6 @@ setup(
             "pytest",
             "pyyaml",
             "ruff",
-            "tokenizers",
             "trustme",
         ],
     },

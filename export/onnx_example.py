@@ -1,12 +1,13 @@
 """Draws from an `export --onnx` with no TensorFlow.
 
-pip install onnxruntime pillow tokenizers huggingface-hub
+pip install onnxruntime pillow huggingface-hub
 python onnx_example.py MODELS/face/1 TEXT OUT.png
 """
 
 import json
 import re
 import sys
+import unicodedata
 from pathlib import Path
 from statistics import NormalDist
 
@@ -14,7 +15,6 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from onnxruntime import InferenceSession
 from PIL import Image
-from tokenizers import Tokenizer
 
 SEED = 0
 
@@ -36,10 +36,26 @@ def run(graph: str | Path, output: str, **inputs: np.ndarray) -> np.ndarray:
     return InferenceSession(graph).run([output], inputs)[0]
 
 
+def word_pieces(text: str, vocabulary: dict[str, int]) -> list[int]:
+    """BERT's tokens for English: the longest known piece of each word, again and again."""
+    plain = unicodedata.normalize("NFD", text.lower())
+    pieces = ["[CLS]"]
+    for word in re.findall(
+        r"[^\W_]+|\S", "".join(c for c in plain if not unicodedata.combining(c))
+    ):
+        prefix = ""
+        while word:
+            known = (end for end in range(len(word), 0, -1) if prefix + word[:end] in vocabulary)
+            end = next(known, len(word))
+            pieces.append(prefix + word[:end])
+            prefix, word = "##", word[end:]
+    return [vocabulary.get(piece, vocabulary["[UNK]"]) for piece in [*pieces[:255], "[SEP]"]]
+
+
 def face(graphs: Path, text: str) -> np.ndarray:
     repository = "Xenova/all-MiniLM-L6-v2"  # The default sentence encoder, in ONNX.
-    encoding = Tokenizer.from_file(hf_hub_download(repository, "tokenizer.json")).encode(text)
-    ids = np.array([encoding.ids[: sum(encoding.attention_mask)]])
+    vocabulary = json.loads(Path(hf_hub_download(repository, "tokenizer.json")).read_bytes())
+    ids = np.array([word_pieces(text, vocabulary["model"]["vocab"])])
     tokens = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
     states = run(hf_hub_download(repository, "onnx/model.onnx"), "last_hidden_state", **tokens)
     return run(graphs / "face_generator.onnx", "image", sentence=states.mean(1), noise=normal(100))

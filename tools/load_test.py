@@ -29,7 +29,7 @@ from tpsynth.server.process import Served, served
 CLIENTS = 32
 TEXTS = ["A smiling woman in a red shirt.", "An old man with glasses, in blue, seen from behind."]
 SEEDS = range(32)
-BAD = [
+BAD: list[tuple[str, dict[str, Any]]] = [
     ("face", {"text": ""}),
     ("face", {"text": "long " * 500}),
     ("person", {"image_bytes": b"\xff\xd8\xff not a JPEG"}),

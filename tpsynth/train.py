@@ -55,7 +55,7 @@ _SETTINGS = _define_settings()
 
 def read_config(values: flags.FlagValues) -> Config:
     config_class = models.CONFIGS[values.model]
-    given = {name: values[name].value for name in _SETTINGS if values[name].value is not None}
+    given = {name: value for name in _SETTINGS if (value := getattr(values, name)) is not None}
     if foreign := given.keys() - {field.name for field in dataclasses.fields(config_class)}:
         raise UsageError(f"--{min(foreign)} is not a setting of the {values.model} model")
     return config_class(**given)

@@ -69,6 +69,9 @@ def test_keypoints_become_x_y_visible(tmp_path):
     (record,) = pedes.read(tmp_path).records
     np.testing.assert_array_equal(record.keypoints[:3], [[3, 7, 1], [0, 0, 0], [0, 0, 1]])
     assert record.attributes == ("lower_color=blue", "upper_color=red")
+    path = tmp_path / "keypoints.csv"
+    path.write_text("name:keypoints_x:keypoints_y\n" + path.read_text())
+    np.testing.assert_array_equal(pedes.read(tmp_path).records[0].keypoints[0], [7, 3, 1])
 
 
 @pytest.mark.parametrize(

@@ -74,11 +74,24 @@ def test_the_graph_decodes_each_format_at_any_size(kind, mode, size):
     )
 
 
-@pytest.mark.parametrize("kind", ["PNG", "BMP"])
-def test_the_graph_looks_colours_up_in_a_palette(kind):
-    image = Image.new("RGB", (7, 5), (200, 40, 90)).quantize()
+@pytest.mark.parametrize(
+    ("kind", "mode"),
+    [
+        ("PNG", "P"),
+        ("BMP", "P"),
+        ("PNG", "RGBA"),
+        ("BMP", "RGBA"),
+        ("PNG", "LA"),
+        ("PNG", "1"),
+        ("JPEG", "CMYK"),
+    ],
+)
+def test_the_graph_decodes_palettes_alpha_and_ink(kind, mode):
+    image = (
+        Image.new("RGB", (7, 5), (250, 40, 90)).quantize().convert(mode, dither=Image.Dither.NONE)
+    )
     decoded = decode_photos(tf.constant([encoded(image, kind)]), 2, 2)
-    assert_same((decoded[0, 0, 0] + 1) * 127.5, (200, 40, 90))
+    assert_same((decoded[0, 0, 0] + 1) * 127.5, image.convert("RGB").getpixel((0, 0)), 2)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from PIL import Image
 
 from tpsynth import models
 
-TEXT = "A smiling woman with blond hair in a red T-shirt, walking to the left."
+TEXT = "A bespectacled woman from the café, blond, in a red T-shirt, walking to the left."
 
 
 @pytest.mark.parametrize("example", ["saved_model_example.py", "onnx_example.py"])

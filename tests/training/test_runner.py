@@ -113,6 +113,7 @@ def test_nan_stops_the_run_and_keeps_the_last_good_checkpoint(train, monkeypatch
         train(checkpoint_seconds=0)
     checkpoint = weights.read(tmp_path / "run" / "checkpoints" / "first.safetensors")
     assert checkpoint["step"] == 4
+    assert not (tmp_path / "run" / "weights.safetensors").exists()  # The last stage never began.
     assert all(np.isfinite(array).all() for array in checkpoint.values())
 
 
@@ -132,3 +133,10 @@ def test_nothing_overwrites_a_run(train, tmp_path):
     description.unlink()
     with pytest.raises(UsageError, match="exists and is not a run folder"):
         train()
+
+
+def test_a_run_that_never_saved_may_start_again_with_other_settings(train, monkeypatch):
+    before_step(monkeypatch, 1, lambda trainer: trainer.task.network.bias.assign([np.nan]))
+    with pytest.raises(UsageError, match=r"at first step 1$"):
+        train(steps=2)
+    assert np.isfinite(train(steps=2, seed=1)["first/bias"]).all()

@@ -51,7 +51,8 @@ def measure(name: str, folder: Path, seconds: float) -> Iterator[Row]:
                 for key in choices
                 if key in model.signatures[signature].structured_input_signature[1]
             ]
-            for *labels, count in itertools.product(*(choices[key] for key in keys), _BATCH_SIZES):
+            variants = itertools.product(*(choices[key] for key in keys))
+            for labels, count in itertools.product(variants, _BATCH_SIZES):
                 inputs = {
                     key: [choices[key][label]] * count
                     for key, label in zip(keys, labels, strict=True)
@@ -142,5 +143,5 @@ def _photo(size: tuple[int, int]) -> bytes:
     colours = Image.fromarray(random.integers(30, 220, (16, 12, 3), "uint8")).resize(size)
     grain = random.integers(0, 16, (size[1], size[0], 1), "uint8")
     buffer = io.BytesIO()
-    Image.fromarray(np.clip(colours, 0, 239) + grain).save(buffer, "JPEG", quality=88)
+    Image.fromarray(np.clip(np.array(colours), 0, 239) + grain).save(buffer, "JPEG", quality=88)
     return buffer.getvalue()

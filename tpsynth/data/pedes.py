@@ -1,5 +1,6 @@
 """Reads CUHK-PEDES's layout, with keypoints in Pose-Transfer's format."""
 
+import itertools
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -13,6 +14,7 @@ from tpsynth.storage import read_json
 
 MARKERS = ("reid_raw.json",)
 
+_AXES = ("keypoints_x", "keypoints_y")
 _SPLITS = {"train": "train", "val": "validation", "validation": "validation", "test": "test"}
 
 
@@ -21,8 +23,7 @@ def read(folder: Path) -> Source:
     entries = read_json(path)
     if not isinstance(entries, list):
         raise UsageError(f"{path} must hold a list of entries")
-    table = require(folder, "keypoints.csv")
-    poses = by_image(table, read_rows(table), _parse_pose, "two lists of 18 numbers")
+    poses = _read_poses(require(folder, "keypoints.csv"))
     attributes = _read_attributes(find(folder, "attributes.csv"))
     records, skipped = [], []
     splits: dict[str, str] = {}
@@ -59,11 +60,18 @@ def _person(identifier: object) -> str:
     return str(identifier).strip().lower().removesuffix(".0").lstrip("0") or "0"
 
 
-def _parse_pose(cells: list[str]) -> tuple[float, ...]:
-    pose = tuple(float(cell) for cell in cells)
-    if len(pose) != 36 or not np.isfinite(pose).all():
-        raise ValueError(cells)
-    return pose
+def _read_poses(path: Path) -> dict[str, tuple[float, ...]]:
+    """Each image's 18 y values and 18 x values. y comes first unless the header says otherwise."""
+    cells = (cell.lower() for _, row in itertools.islice(read_rows(path), 10) for cell in row)
+    x_is_first = next((cell for cell in cells if cell in _AXES), None) == _AXES[0]
+
+    def parse(cells: list[str]) -> tuple[float, ...]:
+        pose = tuple(float(cell) for cell in cells)
+        if len(pose) != 36 or not np.isfinite(pose).all():
+            raise ValueError(cells)
+        return pose[18:] + pose[:18] if x_is_first else pose
+
+    return by_image(path, read_rows(path), parse, "two lists of 18 numbers")
 
 
 def _keypoints(pose: tuple[float, ...]) -> np.ndarray:

@@ -64,7 +64,7 @@ def read_records(folder: Path, split: str, limit: int = 0) -> list[Record]:
     for name, count in read_manifest(folder).shards.get(split, {}).items():
         try:
             shard = tf.data.TFRecordDataset(str(folder / name)).batch(count + 1)
-            rows = next(shard.as_numpy_iterator(), [])
+            rows: list[bytes] = next(shard.as_numpy_iterator(), [])
         except (tf.errors.DataLossError, tf.errors.NotFoundError):
             rows = []
         if len(rows) != count:

@@ -20,7 +20,7 @@ def locate(model: str | Path) -> Path:
         )
     if (folder / model_folder.DESCRIPTION).exists():
         if not (folder / model_folder.WEIGHTS).exists():
-            raise UsageError(f"the run {folder} has no weights yet: wait for its first checkpoint")
+            raise UsageError(f"the run {folder} has no weights yet: they come with its last stage")
         return folder
     if numbers := versions(folder):
         folder = numbers[max(numbers)]

@@ -21,7 +21,9 @@ def decode_photos(encoded: tf.Tensor, height: int, width: int) -> tf.Tensor:
             lambda: tf.zeros([1, 1, 3], tf.uint8),
             lambda: _decode(content, height, width),
         )
-        return tf.image.resize(image, (height, width), "area")
+        image = tf.image.resize(image, (height, width), "area")
+        # Grey becomes RGB, and alpha goes.
+        return tf.gather(image, tf.where(tf.shape(image)[2] < 3, [0, 0, 0], [0, 1, 2]), axis=2)
 
     spec = tf.TensorSpec([height, width, 3])
     return (
@@ -36,7 +38,7 @@ def _decode(content: tf.Tensor, height: int, width: int) -> tf.Tensor:
     image = tf.cond(
         is_jpeg, lambda: _decode_jpeg(content, height, width), lambda: _decode_other(content)
     )
-    return tf.ensure_shape(image, [None, None, 3])
+    return tf.ensure_shape(image, [None, None, None])
 
 
 def _decode_jpeg(content: tf.Tensor, height: int, width: int) -> tf.Tensor:
@@ -92,7 +94,8 @@ def _decode_other(content: tf.Tensor) -> tf.Tensor:
         return tf.gather(colours, tf.cast(tf.io.decode_bmp(content)[..., 0], tf.int32))
 
     def direct() -> tf.Tensor:
-        return tf.raw_ops.DecodeImage(contents=content, channels=3, expand_animations=False)
+        # Its own number of channels: the WebP decoder cannot drop alpha.
+        return tf.raw_ops.DecodeImage(contents=content, expand_animations=False)
 
     return tf.cond(is_bmp & (octets[28] == 8), with_palette, direct)
 

@@ -89,4 +89,4 @@ def _inception() -> keras.Model:
     )
 
 
-BACKBONES = {"resnet18": ResNet18, "inception_v3": InceptionV3}
+BACKBONES: dict[str, type[keras.Model]] = {"resnet18": ResNet18, "inception_v3": InceptionV3}

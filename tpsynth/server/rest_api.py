@@ -43,8 +43,7 @@ async def start(
             reply, status = await _answer(service, request), 200
         except StatusError as error:
             reply, status = {"error": str(error)}, _HTTP_STATUS[error.code]
-        # A batch of pictures is megabytes of JSON, too slow to write on the event loop.
-        return web.json_response(text=await asyncio.to_thread(json.dumps, reply), status=status)
+        return web.json_response(reply, status=status)
 
     async def metrics(_: web.Request) -> web.Response:
         return web.Response(

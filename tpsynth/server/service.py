@@ -68,7 +68,7 @@ class Service:
 
     def find(self, spec: ModelSpec) -> Servable:
         if not spec.name:
-            raise invalid("ModelSpec is missing model name")
+            raise invalid("ModelSpec has no name specified.")
         if spec.version_label:
             raise invalid(f"Unrecognized servable version label: {spec.version_label}")
         servable, is_specific = self.repository.servables.get(spec.name), spec.HasField("version")

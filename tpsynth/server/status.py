@@ -1,8 +1,8 @@
 """How a request fails, in either protocol."""
 
-import grpc
+from grpc import StatusCode as Code
 
-Code = grpc.StatusCode
+__all__ = ["Code", "StatusError", "invalid"]
 
 
 class StatusError(Exception):

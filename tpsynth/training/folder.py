@@ -11,7 +11,13 @@ DESCRIPTION = "model.json"
 WEIGHTS = "weights.safetensors"
 
 # A run may be resumed with other values of these settings only.
-_ADJUSTABLE = ("steps", "precision", "truncation")
+_ADJUSTABLE = (
+    "steps",
+    "precision",
+    "truncation",
+    "generator_learning_rate",
+    "discriminator_learning_rate",
+)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -36,6 +42,12 @@ def earlier_run(folder: Path, model: str, config: dict[str, Any], data: str) -> 
             raise UsageError(f"{folder} exists and is not a run folder: choose another --run")
         return None
     earlier = Description.read(folder)
+    if not any(folder.glob("checkpoints/*.safetensors")):
+        if (folder / WEIGHTS).exists():
+            raise UsageError(
+                f"{folder} has weights but no checkpoint to resume: choose another --run"
+            )
+        return None  # It never got as far as saving, so there is nothing to lose.
     before, now = {"model": earlier.model, **earlier.config}, {"model": model, **config}
     for name, value in before.items():
         if name not in _ADJUSTABLE and now.get(name) != value:
@@ -45,6 +57,4 @@ def earlier_run(folder: Path, model: str, config: dict[str, Any], data: str) -> 
             )
     if earlier.data != data:
         raise UsageError(f"{folder} was trained on other data: choose another --run")
-    if (folder / WEIGHTS).exists() and not any(folder.glob("checkpoints/*.safetensors")):
-        raise UsageError(f"{folder} has weights but no checkpoints to resume: choose another --run")
     return earlier

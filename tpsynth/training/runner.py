@@ -61,17 +61,23 @@ def train(
                 weights.restore(_checkpoint(run, stage), trainer.state())
             # Once a later stage has built on this one, it must not change.
             if not any(_checkpoint(run, later).exists() for later in stages[index + 1 :]):
-                _run_stage(model, stage, trainer, run, checkpoint_seconds)
+                # Before the last stage, the weights would draw only noise.
+                shipped = model.networks if stage is stages[-1] else {}
+                _run_stage(shipped, stage, trainer, run, checkpoint_seconds)
             trainer.adopt_averages()
 
 
 def _run_stage(
-    model: Model, stage: Stage, trainer: Trainer, run: Path, checkpoint_seconds: float
+    shipped: dict[str, keras.Layer],
+    stage: Stage,
+    trainer: Trainer,
+    run: Path,
+    checkpoint_seconds: float,
 ) -> None:
     first = int(trainer.step_count.numpy())
     if first >= stage.steps:
         # A run killed between its last checkpoint and its weights still lacks the weights.
-        _save_weights(model, trainer, run)
+        _save_weights(shipped, trainer, run)
         return
     summaries, batches = Summaries(run, stage.name), trainer.batches()
     recent: list[dict[str, float]] = []
@@ -105,17 +111,17 @@ def _run_stage(
                 if not all(np.isfinite(array).all() for array in state.values()):
                     raise _diverged("a weight", stage, step, run)
                 weights.save(_checkpoint(run, stage), state)
-                _save_weights(model, trainer, run)
+                _save_weights(shipped, trainer, run)
                 summaries.sheet(step, trainer.draw())
                 saved_at = time.monotonic()
             if is_stopping:
                 raise KeyboardInterrupt(f"saved {stage.name} step {step}; the same command resumes")
 
 
-def _save_weights(model: Model, trainer: Trainer, run: Path) -> None:
-    variables = weights.named_variables(model.networks)
-    arrays = {name: trainer.averages.get(name, value).numpy() for name, value in variables.items()}
-    weights.save(run / WEIGHTS, arrays)
+def _save_weights(networks: dict[str, keras.Layer], trainer: Trainer, run: Path) -> None:
+    if variables := weights.named_variables(networks):
+        arrays = {name: trainer.averages.get(name, own).numpy() for name, own in variables.items()}
+        weights.save(run / WEIGHTS, arrays)
 
 
 def _checkpoint(run: Path, stage: Stage) -> Path:

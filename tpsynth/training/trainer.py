@@ -105,7 +105,7 @@ class Trainer:
                 average.assign_sub((average - self.variables[name].value) * rate)
             return {name: self.strategy.reduce("MEAN", loss, None) for name, loss in losses.items()}
 
-        return tf.function(step, [self.batch_spec], autograph=False)  # type: ignore[no-any-return]
+        return tf.function(step, [self.batch_spec], autograph=False)
 
     def adopt_averages(self) -> None:
         """Ends the stage: later stages see the weights that inference will use."""

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 Texts = str | Sequence[str]
 Seeds = int | Sequence[int]
@@ -33,7 +33,7 @@ MOST_PHOTO_BYTES = 64 * 2**20
 MOST_PIXELS = 120_000_000
 
 _ROWS_PER_REQUEST = 32
-_LONGEST_SIDE = 1024  # Of a photo that has to be encoded again. The models see 128 pixels at most.
+_LONGEST_SIDE = 512  # Of a photo that has to be encoded again. The models see 128 pixels at most.
 
 
 class InputError(ValueError):
@@ -236,7 +236,7 @@ def _photo(photo: Any) -> bytes:
         upright = ImageOps.exif_transpose(image).convert("RGBA")
     except Image.DecompressionBombError:
         raise InputError(f"{subject} has over {MOST_PIXELS // 10**6} megapixels") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError(f"cannot read {subject}: it is not an image") from None
     except (OSError, TypeError, SyntaxError) as error:
         raise InputError(
