@@ -18,7 +18,13 @@ TINY = [
 ]
 # Reconstruction outweighs the adversary, which on four cartoons would only add noise.
 FACE = ["--captions_per_face=1", "--pixel_weight=200"]
-PERSON = ["--pose_batch_size=8", "--pose_width=64", "--masked_weight=200", "--similarity_weight=2"]
+PERSON = [
+    "--pose_batch_size=8",
+    "--pose_width=64",
+    "--masked_weight=200",
+    "--similarity_weight=2",
+    "--colour_weight=10",
+]
 
 
 @pytest.mark.parametrize(
@@ -42,13 +48,16 @@ def test_losses_fall_to_a_share_of_their_start(data, config_of, name, stage, ste
     keras.utils.set_random_seed(0)
     model = model_class(config, model_class.fit_assets(config, records))
     trainer = Trainer(
-        model.stages(records)[stage].create_task(), config, steps + 40, tf.distribute.get_strategy()
+        model.stages(records)[stage].create_task(), config, steps, tf.distribute.get_strategy()
     )
     batch = next(trainer.batches())
     if "discriminator" in trainer.task.players:  # Against a generator that stands still.
+        start = {name: variable.numpy() for name, variable in trainer.state().items()}
         step = trainer.compile_step([["discriminator"]])
-        losses = [float(step(batch)["discriminator"]) for _ in range(40)]
+        losses = [float(step(batch)["discriminator"]) for _ in range(40 if stage else steps)]
         assert losses[-1] < 0.5 * losses[0]
+        for name, variable in trainer.state().items():
+            variable.assign(start[name])
     history = [trainer.step(batch) for _ in range(steps)]
     for loss, share in shares.items():
         assert float(history[-1][loss]) < share * float(history[0][loss]), loss

@@ -36,4 +36,6 @@ def precision(name: str) -> Iterator[None]:
 def from_all_replicas(rows: Tensor) -> Tensor:
     """Every replica's rows, for losses that compare a row with the whole batch."""
     context = tf.distribute.get_replica_context()
-    return context.all_gather(rows, 0) if context and context.num_replicas_in_sync > 1 else rows
+    if context is None or context.num_replicas_in_sync == 1:
+        return rows
+    return tf.ensure_shape(context.all_gather(rows, axis=0), [None, *rows.shape[1:]])

@@ -35,8 +35,9 @@ class Trainer:
         self.sheet_batch = next(iter(self._dataset(0).take(1)))
         # The text's length varies. With no spec, each new length would be traced anew.
         self.batch_spec = strategy.experimental_distribute_dataset(self._dataset(0)).element_spec
-        # A first pass builds the networks that only training needs.
-        tf.function(task.losses, autograph=False).get_concrete_function(self.sheet_batch)
+        # A first pass builds the networks that only training needs. Mirrored variables cannot
+        # all be made inside a trace, so it is eager.
+        task.losses(_first_rows(self.sheet_batch, 2))
 
         self.step_count = tf.Variable(0, dtype=tf.int64, trainable=False)
         self.networks = {
@@ -161,9 +162,11 @@ class Trainer:
             (self.variables[name], tf.identity(value)) for name, value in self.averages.items()
         ]
         with keras.StatelessScope(averaged):
-            return self.task.draw(
-                {name: rows[:_SHEET_COLUMNS] for name, rows in self.sheet_batch.items()}
-            )
+            return self.task.draw(_first_rows(self.sheet_batch, _SHEET_COLUMNS))
+
+
+def _first_rows(batch: Batch, count: int) -> Batch:
+    return {name: rows[:count] for name, rows in batch.items()}
 
 
 def _slot(value: np.ndarray) -> tf.Variable:
