@@ -24,7 +24,7 @@ spec:
             - {name: grpc, containerPort: 8500}
             - {name: rest, containerPort: 8501}
           resources:
-            requests: {cpu: "2", memory: 2Gi}
+            requests: {cpu: "2", memory: 3Gi}
             limits: {memory: 6Gi}
           # The ports open only once every model has loaded and warmed up.
           startupProbe:

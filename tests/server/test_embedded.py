@@ -7,6 +7,7 @@ import shutil
 import ssl
 import time
 import urllib.request
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -100,8 +101,10 @@ def test_a_broken_version_leaves_the_old_one_serving_until_it_is_mended(exports,
 
     assert states() == states() == [(2, "END"), (1, "AVAILABLE")]
     assert capsys.readouterr().err.count("cannot serve") == 1
+    old_graph = weakref.ref(service.repository.servables["person"].model._session.graph)
     (newest / "saved_model.pb").write_bytes(whole)
     assert states() == [(2, "AVAILABLE")]
+    assert old_graph() is None
     shutil.rmtree(tmp_path / "person")
     assert states() == [(2, "AVAILABLE")]
 

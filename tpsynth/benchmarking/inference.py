@@ -15,8 +15,9 @@ import tensorflow as tf
 from PIL import Image
 from tensorflow_serving.apis import predict_pb2, prediction_service_pb2_grpc
 
-from tpsynth.benchmarking.timing import Row, summarise, time_calls
+from tpsynth.benchmarking.timing import Row, summarise, time_in_turns
 from tpsynth.inference import catalogue
+from tpsynth.inference.calls import write_tensor
 from tpsynth.inference.loading import LoadedModel
 from tpsynth.server.process import served
 
@@ -36,7 +37,8 @@ _PHOTO_SIZES = {"128x64 photo": (64, 128), "12 MP photo": (3000, 4000)}
 
 
 def measure(name: str, folder: Path, seconds: float) -> Iterator[Row]:
-    model = LoadedModel(catalogue.export(name, folder))
+    export = catalogue.export(name, folder)
+    model, saved_model = LoadedModel(export), tf.saved_model.load(str(export))
     choices: dict[str, dict[str, Any]] = {
         "text": _PROMPTS,
         "image_bytes": {label: _photo(size) for label, size in _PHOTO_SIZES.items()},
@@ -45,34 +47,27 @@ def measure(name: str, folder: Path, seconds: float) -> Iterator[Row]:
     }
     with served(f"--models={folder}") as server, grpc.insecure_channel(server.address) as channel:
         stub = prediction_service_pb2_grpc.PredictionServiceStub(channel)
-        for signature in sorted(set(model.signatures) - {"serving_default"}):
-            keys = [
-                key
-                for key in choices
-                if key in model.signatures[signature].structured_input_signature[1]
-            ]
+        for signature in sorted(set(model.input_specs) - {"serving_default"}):
+            keys = [key for key in choices if key in model.input_specs[signature]]
             variants = itertools.product(*(choices[key] for key in keys))
             for labels, count in itertools.product(variants, _BATCH_SIZES):
                 inputs = {
                     key: [choices[key][label]] * count
                     for key, label in zip(keys, labels, strict=True)
                 }
-                for interface, call in _interfaces(model, stub, signature, inputs).items():
-                    case = ", ".join(
-                        [signature, *filter(None, labels), f"batch {count}", interface]
-                    )
-                    yield summarise("inference", case, time_calls(call, seconds), count)
+                case = ", ".join([signature, *filter(None, labels), f"batch {count}"])
+                calls = _interfaces(
+                    model, saved_model.signatures[signature], stub, signature, inputs
+                )
+                for interface, durations in time_in_turns(calls, seconds).items():
+                    yield summarise("inference", f"{case}, {interface}", durations, count)
 
         default = {"face": "text_to_face", "person": "text_to_pose_to_image"}[name]
-        keys = list(model.signatures[default].structured_input_signature[1])
-        row = {key: [next(iter(choices[key].values()))] for key in keys}
-        durations = asyncio.run(
-            _crowd(server.address, _request(model, default, row), _CROWD_FACTOR * seconds)
-        )
+        row = {key: [next(iter(choices[key].values()))] for key in model.input_specs[default]}
+        request = _request(model, default, row)
+        durations = asyncio.run(_crowd(server.address, request, _CROWD_FACTOR * seconds))
         # The clients overlap, so the rate is the whole run's and not one request's.
-        summary = summarise(
-            "inference", f"{default}, 5 words, {_CLIENTS} clients of batch 1, gRPC", durations
-        )
+        summary = summarise("inference", f"{default}, 5 words, {_CLIENTS} clients, gRPC", durations)
         yield summary._replace(per_second=round(_CLIENTS * len(durations) / sum(durations), 1))
 
 
@@ -94,37 +89,28 @@ async def _crowd(address: str, request: predict_pb2.PredictRequest, seconds: flo
     return durations
 
 
-def _dtypes(model: LoadedModel, signature: str) -> dict[str, tf.DType]:
-    return {
-        key: spec.dtype
-        for key, spec in model.signatures[signature].structured_input_signature[1].items()
-    }
-
-
 def _request(
     model: LoadedModel, signature: str, inputs: dict[str, list]
 ) -> predict_pb2.PredictRequest:
     request = predict_pb2.PredictRequest(
         model_spec={"name": model.name, "signature_name": signature}
     )
-    for key, dtype in _dtypes(model, signature).items():
-        request.inputs[key].CopyFrom(
-            tf.make_tensor_proto(np.array(inputs[key], dtype.as_numpy_dtype))
-        )
+    for key, spec in model.input_specs[signature].items():
+        write_tensor(request.inputs[key], np.array(inputs[key], spec.dtype.as_numpy_dtype))
     return request
 
 
 def _interfaces(
-    model: LoadedModel, stub: Any, signature: str, inputs: dict[str, list]
+    model: LoadedModel, function: Any, stub: Any, signature: str, inputs: dict[str, list]
 ) -> dict[str, Callable[[], object]]:
     """Each goes from Python values to arrays."""
-    dtypes = _dtypes(model, signature)
+    specs = model.input_specs[signature]
     photo = "photo" if signature == "face_to_text" else "reference"
     arguments = {photo if key == "image_bytes" else key: rows for key, rows in inputs.items()}
 
     def saved_model() -> object:
-        tensors = {key: tf.constant(rows, dtypes[key]) for key, rows in inputs.items()}
-        return [tensor.numpy() for tensor in model.signatures[signature](**tensors).values()]
+        tensors = {key: tf.constant(rows, specs[key].dtype) for key, rows in inputs.items()}
+        return [tensor.numpy() for tensor in function(**tensors).values()]
 
     def remote() -> object:
         reply = stub.Predict(_request(model, signature, inputs))

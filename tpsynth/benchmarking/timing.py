@@ -6,14 +6,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from tpsynth.errors import UsageError
 
-_LEAST_RUNS = 5
+_LEAST_RUNS = 2
+_TURNS = 3
 _MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10  # In ru_maxrss's unit.
 
 
@@ -47,6 +48,17 @@ def time_calls(call: Callable[[], object], seconds: float) -> list[float]:
         start = time.perf_counter()
         call()
         durations.append(time.perf_counter() - start)
+    return durations
+
+
+def time_in_turns(
+    calls: Mapping[str, Callable[[], object]], seconds: float
+) -> dict[str, list[float]]:
+    """`time_calls` for rivals, who take turns so that a busy moment on the machine hits them all."""
+    durations: dict[str, list[float]] = {name: [] for name in calls}
+    for _ in range(_TURNS):
+        for name, call in calls.items():
+            durations[name] += time_calls(call, seconds / _TURNS)
     return durations
 
 

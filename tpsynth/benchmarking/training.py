@@ -6,7 +6,7 @@ from pathlib import Path
 import tensorflow as tf
 
 from tpsynth import models
-from tpsynth.benchmarking.timing import Row, summarise, time_calls
+from tpsynth.benchmarking.timing import Row, summarise, time_calls, time_in_turns
 from tpsynth.data import shards
 from tpsynth.data.batches import Batch
 from tpsynth.face.config import FaceConfig
@@ -16,7 +16,6 @@ from tpsynth.training.task import Task
 from tpsynth.training.trainer import Trainer
 
 _RECORDS = 1024  # A step costs the same on more, and their captions would take minutes to encode.
-_ROUNDS = 3  # The two ways take turns, so that a busy moment on the machine hits both.
 
 
 def measure(name: str, data: Path, seconds: float) -> Iterator[Row]:
@@ -46,12 +45,8 @@ def measure(name: str, data: Path, seconds: float) -> Iterator[Row]:
             ways["plain training"] = _stepper(
                 make_trainer(index, "float32")[1], [["discriminator"], ["generator"]]
             )
-        durations: dict[str, list[float]] = {way: [] for way in ways}
-        for _ in range(_ROUNDS):
-            for way, step in ways.items():
-                durations[way] += time_calls(step, seconds / _ROUNDS)
-        for way in ways:
-            yield summarise("training", f"{stage}, {way}", durations[way], count)
+        for way, durations in time_in_turns(ways, seconds).items():
+            yield summarise("training", f"{stage}, {way}", durations, count)
 
 
 def _time_input(trainer: Trainer, seconds: float) -> list[float]:

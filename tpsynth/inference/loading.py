@@ -1,5 +1,6 @@
 """Calls a SavedModel's signatures in this process."""
 
+import copy
 from pathlib import Path
 from typing import Any
 
@@ -12,26 +13,42 @@ from tpsynth.inference.calls import Arrays, Call, Calls, InputError, cause
 
 
 class LoadedModel(Calls):
-    """A model in memory, with the same methods as `tpsynth_client.Client`."""
+    """A model in memory, with the same methods as `tpsynth_client.Client`.
+
+    It runs in a session of its own, as in TensorFlow Serving. `tf.saved_model.load` would leave the
+    graph in the process for good, and a server would grow with every new version.
+    """
 
     def __init__(self, model: str | Path) -> None:
-        folder = catalogue.saved_model(model)
-        self.name = catalogue.exported_name(folder)
+        self.folder = catalogue.saved_model(model)
+        self.name = catalogue.exported_name(self.folder)
+        self._session = tf.compat.v1.Session(graph=tf.Graph())
         try:
-            self.saved_model = tf.saved_model.load(str(folder))
+            with self._session.graph.as_default():
+                graph = tf.compat.v1.saved_model.load(self._session, ["serve"], str(self.folder))
         except Exception as error:  # A damaged file surfaces as any of a dozen kinds.
-            raise UsageError(f"the export {folder} is damaged: {error}") from error
-        self.signatures = self.saved_model.signatures
+            raise UsageError(f"the export {self.folder} is damaged: {error}") from error
+        # Copies, which do not keep the whole parsed file alive.
+        self.definitions = {name: copy.deepcopy(each) for name, each in graph.signature_def.items()}
+        self.input_specs = {
+            name: {
+                key: tf.TensorSpec(tensor.tensor_shape, tensor.dtype)
+                for key, tensor in each.inputs.items()
+            }
+            for name, each in self.definitions.items()
+            if each.inputs
+        }
 
     def run(self, signature: str, inputs: Arrays) -> Arrays:
         """One call of a signature, with arrays of exactly its types."""
+        definition = self.definitions[signature]
+        feeds = {tensor.name: inputs[key] for key, tensor in definition.inputs.items()}
         try:
-            outputs = self.signatures[signature](
-                **{name: tf.constant(rows) for name, rows in inputs.items()}
+            return self._session.run(
+                {key: tensor.name for key, tensor in sorted(definition.outputs.items())}, feeds
             )
         except (tf.errors.InvalidArgumentError, tf.errors.OutOfRangeError) as error:
             raise InputError(cause(error.message)) from None
-        return {name: tensor.numpy() for name, tensor in outputs.items()}
 
     def _predict(self, call: Call[Any], inputs: Arrays) -> Arrays:
         if call.model != self.name:

@@ -11,6 +11,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from tensorflow_serving.apis import model_service_pb2_grpc, predict_pb2, prediction_service_pb2_grpc
 
 from tpsynth.errors import UsageError
+from tpsynth.inference.calls import write_tensor
 from tpsynth.server.service import (
     DEFAULT_SIGNATURE,
     MOST_REQUEST_BYTES,
@@ -50,7 +51,7 @@ class _Servicer(
         if set(request.inputs) != set(specs):
             raise invalid(f"the signature takes {sorted(specs)}, not {sorted(request.inputs)}")
         wanted = list(request.output_filter)
-        if unknown := set(wanted) - set(servable.model.signatures[signature].structured_outputs):
+        if unknown := set(wanted) - set(servable.model.definitions[signature].outputs):
             raise invalid(f"output tensor alias not found in signature: {min(unknown)}")
         if len(set(wanted)) < len(wanted):
             raise invalid("duplicate output tensor alias")
@@ -58,14 +59,15 @@ class _Servicer(
             name: _read_tensor(name, request.inputs[name], spec) for name, spec in specs.items()
         }
         outputs = await self.service.predict(servable, signature, inputs)
-        return predict_pb2.PredictResponse(
-            model_spec={
-                "name": request.model_spec.name,
-                "signature_name": signature,
-                "version": {"value": servable.version},
-            },
-            outputs={name: tf.make_tensor_proto(outputs[name]) for name in wanted or outputs},
+        response = predict_pb2.PredictResponse()
+        response.model_spec.name, response.model_spec.signature_name = (
+            request.model_spec.name,
+            signature,
         )
+        response.model_spec.version.value = servable.version
+        for name in wanted or outputs:
+            write_tensor(response.outputs[name], outputs[name])
+        return response
 
 
 @contextlib.asynccontextmanager

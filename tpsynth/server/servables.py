@@ -1,13 +1,13 @@
 """The models that a server holds, and how newer versions replace them."""
 
+import ctypes
 import gc
 import sys
+import weakref
 from collections.abc import Mapping
 from pathlib import Path
 
 import tensorflow as tf
-from tensorflow.core.protobuf import saved_model_pb2
-from tensorflow_serving.apis import get_model_metadata_pb2
 
 from tpsynth import models
 from tpsynth.errors import UsageError
@@ -23,10 +23,6 @@ class Servable:
         for request in warmup.read(export):
             inputs = {name: tf.make_ndarray(tensor) for name, tensor in request.inputs.items()}
             self.model.run(request.model_spec.signature_name, inputs)
-        (graph,) = saved_model_pb2.SavedModel.FromString(
-            (export / "saved_model.pb").read_bytes()
-        ).meta_graphs
-        self.definitions = get_model_metadata_pb2.SignatureDefMap(signature_def=graph.signature_def)
 
 
 class Repository:
@@ -42,6 +38,8 @@ class Repository:
         self.servables: Mapping[str, Servable] = {}
         # Why each export failed to load, and what its files looked like then.
         self.failures: dict[Path, tuple[str, object]] = {}
+        self._models: weakref.WeakSet[LoadedModel] = weakref.WeakSet()
+        self._alive: set[int] = set()
         if folder is None:
             self.servables = {
                 name: Servable(1, catalogue.saved_model(name)) for name in models.SHIPPED
@@ -61,7 +59,11 @@ class Repository:
         for name, servable in self.servables.items():
             if before.get(name) != servable.version:
                 _report([f"now serving {name} version {servable.version}"])
-                gc.collect()  # A loaded model is full of cycles.
+        # A replaced model lives until its last request is answered.
+        self._models.update(servable.model for servable in self.servables.values())
+        if (alive := set(map(id, self._models))) != self._alive:
+            self._alive = alive
+            _release_memory()
 
     def _update(self) -> list[str]:
         problems = []
@@ -86,6 +88,13 @@ class Repository:
                     self.failures[export] = " ".join(str(error).split()), files
                     problems.append(f"cannot serve {export}: {self.failures[export][0]}")
         return problems
+
+
+def _release_memory() -> None:
+    """Graphs are full of cycles, and glibc keeps what loading and unloading have freed."""
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def _report(lines: list[str]) -> None:

@@ -98,7 +98,10 @@ class Service:
         response = get_model_metadata_pb2.GetModelMetadataResponse(
             model_spec={"name": spec.name, "version": {"value": servable.version}}
         )
-        response.metadata["signature_def"].Pack(servable.definitions)
+        definitions = get_model_metadata_pb2.SignatureDefMap(
+            signature_def=servable.model.definitions
+        )
+        response.metadata["signature_def"].Pack(definitions)
         return response
 
     def status(self, spec: ModelSpec) -> get_model_status_pb2.GetModelStatusResponse:
@@ -129,9 +132,9 @@ class Service:
 
 def input_specs(servable: Servable, signature: str, code: Code) -> Specs:
     """`code` is for an unknown signature: TensorFlow Serving's two protocols differ in it."""
-    if signature not in servable.model.signatures:
+    if signature not in servable.model.input_specs:
         raise StatusError(code, f'Serving signature key "{signature}" not found.')
-    return servable.model.signatures[signature].structured_input_signature[1]
+    return servable.model.input_specs[signature]
 
 
 def check_shape(name: str, shape: Sequence[int], spec: tf.TensorSpec) -> None:

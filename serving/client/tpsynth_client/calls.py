@@ -32,6 +32,15 @@ MOST_TEXT_BYTES = 2000
 MOST_PHOTO_BYTES = 64 * 2**20
 MOST_PIXELS = 120_000_000
 
+# TensorFlow's DataType numbers, and the field of a TensorProto that lists each type's values.
+TENSOR_TYPES = {
+    1: ("<f4", "float_val"),
+    4: ("u1", "int_val"),
+    7: ("O", "string_val"),
+    9: ("<i8", "int64_val"),
+}
+
+_TYPE_NUMBERS = {np.dtype(dtype): number for number, (dtype, _) in TENSOR_TYPES.items()}
 _ROWS_PER_REQUEST = 32
 _LONGEST_SIDE = 512  # Of a photo that has to be encoded again. The models see 128 pixels at most.
 
@@ -165,6 +174,17 @@ class AsyncCalls(abc.ABC):
 
     @abc.abstractmethod
     async def _predict(self, call: Call[Any], inputs: Arrays) -> Arrays: ...
+
+
+def write_tensor(tensor: Any, array: np.ndarray) -> None:
+    """Fills a TensorProto, several times faster than tf.make_tensor_proto."""
+    tensor.dtype = _TYPE_NUMBERS[array.dtype]
+    for size in array.shape:
+        tensor.tensor_shape.dim.add(size=size)
+    if array.dtype == object:
+        tensor.string_val.extend(array.ravel())
+    else:
+        tensor.tensor_content = array.tobytes()
 
 
 def cause(message: str) -> str:

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 
+from tpsynth_client.calls import TENSOR_TYPES, write_tensor
+
 PREDICT = "/tensorflow.serving.PredictionService/Predict"
 
 # Each field is (number, name, type). A type in a list is repeated. On the wire a map is a list of
@@ -33,14 +35,6 @@ _MESSAGES: dict[str, list[tuple[int, str, str | list[str]]]] = {
     "PredictRequest": [(1, "model_spec", "ModelSpec"), (2, "inputs", ["Entry"])],
     "PredictResponse": [(1, "outputs", ["Entry"])],
 }
-# TensorFlow's DataType numbers, and the field that holds each type's values one by one.
-_TYPES = {
-    1: ("<f4", "float_val"),
-    4: ("u1", "int_val"),
-    7: ("O", "string_val"),
-    9: ("<i8", "int64_val"),
-}
-_NUMBERS = {np.dtype(dtype): number for number, (dtype, _) in _TYPES.items()}
 
 
 def _message_classes() -> tuple[Any, Any]:
@@ -68,7 +62,7 @@ PredictRequest, PredictResponse = _message_classes()
 def write_request(model: str, signature: str, inputs: dict[str, np.ndarray]) -> bytes:
     request = PredictRequest(model_spec={"name": model, "signature_name": signature})
     for name, rows in inputs.items():
-        _write_tensor(request.inputs.add(key=name).value, rows)
+        write_tensor(request.inputs.add(key=name).value, rows)
     return request.SerializeToString()
 
 
@@ -79,19 +73,9 @@ def read_response(content: bytes) -> dict[str, np.ndarray]:
     }
 
 
-def _write_tensor(tensor: Any, array: np.ndarray) -> None:
-    tensor.dtype = _NUMBERS[array.dtype]
-    for size in array.shape:
-        tensor.tensor_shape.dim.add(size=size)
-    if array.dtype == object:
-        tensor.string_val.extend(array.ravel())
-    else:
-        tensor.tensor_content = array.tobytes()
-
-
 def _read_tensor(tensor: Any) -> np.ndarray:
     """TensorFlow Serving lists values one by one by default; `tpsynth serve` packs them."""
-    dtype, field = _TYPES[tensor.dtype]
+    dtype, field = TENSOR_TYPES[tensor.dtype]
     content = tensor.tensor_content
     values = (
         np.frombuffer(content, dtype) if content else np.array(list(getattr(tensor, field)), dtype)
