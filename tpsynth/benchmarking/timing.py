@@ -54,7 +54,7 @@ def time_calls(call: Callable[[], object], seconds: float) -> list[float]:
 def time_in_turns(
     calls: Mapping[str, Callable[[], object]], seconds: float
 ) -> dict[str, list[float]]:
-    """`time_calls` for rivals, who take turns so that a busy moment on the machine hits them all."""
+    """`time_calls` for rivals, who take turns so that a busy moment hits them all."""
     durations: dict[str, list[float]] = {name: [] for name in calls}
     for _ in range(_TURNS):
         for name, call in calls.items():
