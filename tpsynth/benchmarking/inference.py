@@ -96,7 +96,8 @@ def _request(
         model_spec={"name": model.name, "signature_name": signature}
     )
     for key, spec in model.input_specs[signature].items():
-        write_tensor(request.inputs[key], np.array(inputs[key], spec.dtype.as_numpy_dtype))
+        rows = [row.encode() if isinstance(row, str) else row for row in inputs[key]]
+        write_tensor(request.inputs[key], np.array(rows, spec.dtype.as_numpy_dtype))
     return request
 
 
