@@ -144,3 +144,11 @@ def test_help_does_not_wait_for_tensorflow(python, verb):
     assert f"usage: tpsynth {verb}" in result.stdout
     assert "tensorflow" not in result.stderr
     assert f"  {verb} " in __main__.__doc__
+
+
+def test_a_run_named_like_a_shipped_model_is_not_mistaken_for_it(command, tmp_path, monkeypatch):
+    (tmp_path / "face").mkdir()
+    (tmp_path / "face" / "model.json").touch()
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit, match=r"say \./face for the run"):
+        command("export", "--model=face", "--out=models")

@@ -27,7 +27,7 @@ PEOPLE = [
     "A man in a red shirt and black shorts, facing the camera.",
     "A man in a blue shirt and black shorts, facing the camera.",
     "A woman in a yellow top and blue jeans, walking to the left.",
-    "A man in a white shirt with a black backpack, seen from behind.",
+    "A man in a white shirt and black trousers, seen from behind.",
 ]
 SEEDS = range(8)
 ZOOM, MARGIN, LABEL_WIDTH = 2, 4, 230

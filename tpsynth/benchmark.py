@@ -24,7 +24,7 @@ flags.DEFINE_multi_string(
 flags.DEFINE_float(
     "seconds",
     0.3,
-    "Time for each inference case; a training case gets 20 times this.",
+    "Time for each inference case; clients get 10 and training 20 times this.",
     0,
     flag_values=FLAGS,
 )

@@ -33,7 +33,7 @@ def run(
         if extra := values(["tpsynth", *_expand(arguments)])[1:]:
             raise UsageError(f"unexpected argument {extra[0]!r}: flags look like --name=value")
         main(values)
-    except (UsageError, InputError, flags.Error, OSError) as error:
+    except _expected_errors() as error:
         sys.exit(f"error: {' '.join(str(error).split())}")
     except KeyboardInterrupt as interruption:
         print(f"stopped: {str(interruption) or 'interrupted'}", file=sys.stderr)
@@ -62,6 +62,14 @@ def start_tensorflow() -> None:
         finally:
             os.dup2(saved, 2)
             os.close(saved)
+
+
+def _expected_errors() -> tuple[type[Exception], ...]:
+    """What a user can mend. TensorFlow has its own classes for a full disk or a forbidden file."""
+    expected = UsageError, InputError, flags.Error, OSError
+    if tf := sys.modules.get("tensorflow"):
+        return *expected, tf.errors.ResourceExhaustedError, tf.errors.PermissionDeniedError
+    return expected
 
 
 def _describe(flag: flags.Flag) -> str:

@@ -15,7 +15,7 @@ def download(repository: str, name: str) -> str:
         return cached
     try:
         return str(huggingface_hub.hf_hub_download(repository, name))
-    except OSError as error:
+    except Exception as error:  # The HTTP library's errors share no base class with the rest.
         raise UsageError(f"cannot download {name} of {repository}: {error}") from error
 
 

@@ -38,6 +38,8 @@ def is_vacant(folder: Path) -> bool:
 def new_folder(folder: Path) -> Iterator[Path]:
     """Yields a draft that becomes `folder` on success. A folder with contents is never replaced."""
     folder = folder.resolve()
+    if folder.is_mount() or folder == Path.cwd():
+        raise UsageError(f"cannot put a new folder in place of {folder}: name a folder inside it")
     draft = folder.with_name(f".{folder.name}.{uuid.uuid4().hex[:8]}.partial")
     draft.mkdir(parents=True)
     try:

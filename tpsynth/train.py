@@ -73,7 +73,8 @@ def main(values: flags.FlagValues) -> None:
         print(f"Ready to train {config.model} on {len(records)} images for {config.steps} steps.")
     else:
         runner.train(model_class, config, data, run, values.checkpoint_seconds)
-        print(f"Trained {config.model}. Next: tpsynth generate --model={run} --text=... --out=...")
+        name = f"./{run}" if str(run) in models.SHIPPED else run
+        print(f"Trained {config.model}. Next: tpsynth generate --model={name} --text=... --out=...")
 
 
 if __name__ == "__main__":

@@ -93,6 +93,7 @@ def test_keypoints_become_x_y_visible(tmp_path):
         ),
         ("keypoints.csv", "0001_1.jpg: [", "0001_1.jpg: [5, ", "line 3: .* two lists of 18"),
         ("reid_raw.json", '"split"', '"part"', "entry 1: expected file_path"),
+        ("reid_raw.json", '1.jpg", "id": 1', '0.jpg", "id": 9', "0001_0.jpg is listed twice"),
         ("reid_raw.json", "}]", "}", "not valid JSON"),
         ("attributes.csv", "1,red", "1,red,pink", "line 2: the row does not fit"),
     ],
@@ -114,3 +115,11 @@ def test_a_person_in_two_splits_is_refused(tmp_path):
     path.write_text(json.dumps(entries))
     with pytest.raises(UsageError, match="person 1 is in both train and validation"):
         pedes.read(tmp_path)
+
+
+def test_a_bare_file_name_finds_its_keypoints_only_if_no_other_folder_has_it(tmp_path):
+    path = drawn.write_pedes(tmp_path, 3) / "reid_raw.json"
+    path.write_text(path.read_text().replace("0001_1", "a/0001_0").replace("0001_2", "b/0001_2"))
+    source = pedes.read(tmp_path)
+    assert [record.name for record in source.records] == ["0001_0.jpg", "b/0001_2.jpg"]
+    assert source.skipped == [("a/0001_0.jpg", "no keypoints")]

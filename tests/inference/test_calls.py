@@ -5,7 +5,7 @@ import pytest
 import tensorflow as tf
 from PIL import ExifTags, Image
 
-from tpsynth.inference.calls import InputError
+from tpsynth.inference.calls import InputError, on_white
 from tpsynth.inference.photos import decode_photos
 
 TEXTS = [
@@ -166,3 +166,9 @@ def test_the_wrong_model_or_no_face_is_refused(face):
         face.text_to_pose("a man")
     with pytest.raises(InputError, match="the photo is empty"):
         face.face_to_text(b"")
+
+
+def test_deep_and_transparent_images_keep_their_look():
+    assert on_white(Image.new("I;16", (1, 1), 100 * 257)).getpixel((0, 0)) == (100, 100, 100)
+    keyed = Image.open(io.BytesIO(encoded(Image.new("RGB", (1, 1)), transparency=(0, 0, 0))))
+    assert on_white(keyed).getpixel((0, 0)) == (255, 255, 255)

@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import shutil
+import socket
 import ssl
 import time
 import urllib.request
@@ -76,6 +77,17 @@ def test_one_servers_life(exports, person, tmp_path, capfd):
             "/monitoring/prometheus/metrics"
         )
 
+        # A length counted in characters leaves stray bytes, which aiohttp would quote in its log.
+        port = int(server.url.rpartition(":")[2])
+        with trust.wrap_socket(
+            socket.create_connection(("127.0.0.1", port)), server_hostname="127.0.0.1"
+        ) as link:
+            link.sendall(
+                b"POST /v1/models/person:predict HTTP/1.1\r\nHost: a\r\n"
+                b"Content-Length: 1\r\n\r\n{a secret man}\r\n\r\n"
+            )
+            assert b" 400 " in link.recv(100)
+
         calls = [
             pool.submit(client.text_to_pose_to_image, "a secret man", None, range(32))
             for _ in range(8)
@@ -107,6 +119,10 @@ def test_a_broken_version_leaves_the_old_one_serving_until_it_is_mended(exports,
     assert old_graph() is None
     shutil.rmtree(tmp_path / "person")
     assert states() == [(2, "AVAILABLE")]
+    capsys.readouterr()
+    shutil.copytree(exports / "person" / "1", newest, copy_function=shutil.copyfile)
+    assert states() == [(2, "AVAILABLE")]
+    assert capsys.readouterr().err == "now serving person version 2\n"
 
 
 def test_a_port_in_use_is_refused():

@@ -99,10 +99,11 @@ def test_a_stopped_run_resumes_to_the_same_weights(train, monkeypatch, step, num
     np.testing.assert_equal(train(), straight)  # A finished run stays as it is.
 
 
-def test_more_steps_extend_only_the_last_stage(train):
+def test_more_steps_extend_only_the_last_stage(train, capsys):
     before, after = train(steps=10), train(steps=20)
     assert before["first/kernel"] == after["first/kernel"]
     assert before["second/kernel"] != after["second/kernel"]
+    assert "the first stage stays at its 10 steps" in capsys.readouterr().err
 
 
 def test_nan_stops_the_run_and_keeps_the_last_good_checkpoint(train, monkeypatch, tmp_path):
@@ -140,3 +141,11 @@ def test_a_run_that_never_saved_may_start_again_with_other_settings(train, monke
     with pytest.raises(UsageError, match=r"at first step 1$"):
         train(steps=2)
     assert np.isfinite(train(steps=2, seed=1)["first/bias"]).all()
+
+
+def test_a_missing_early_checkpoint_does_not_cost_the_weights(train, tmp_path):
+    before = train(steps=2)
+    (tmp_path / "run" / "checkpoints" / "first.safetensors").unlink()
+    with pytest.raises(UsageError, match=r"first\.safetensors is missing"):
+        train(steps=2)
+    np.testing.assert_equal(weights.read(tmp_path / "run" / "weights.safetensors"), before)

@@ -1,10 +1,8 @@
 """Every signature through `tpsynth.load`, the bare SavedModel and gRPC."""
 
-import asyncio
 import functools
 import io
 import itertools
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -22,9 +20,7 @@ from tpsynth.inference.loading import LoadedModel
 from tpsynth.server.process import served
 
 _BATCH_SIZES = (1, 8, 32)
-_CLIENTS = 32
-_CROWD_FACTOR = 10
-_PROMPTS = {
+PROMPTS = {
     "5 words": "A smiling woman in red.",
     "60 words": (
         "I saw her near the station last week, a young woman with long wavy brown hair and no "
@@ -40,7 +36,7 @@ def measure(name: str, folder: Path, seconds: float) -> Iterator[Row]:
     export = catalogue.export(name, folder)
     model, saved_model = LoadedModel(export), tf.saved_model.load(str(export))
     choices: dict[str, dict[str, Any]] = {
-        "text": _PROMPTS,
+        "text": PROMPTS,
         "image_bytes": {label: _photo(size) for label, size in _PHOTO_SIZES.items()},
         "seed": {"": 0},
         "keypoints": {"": model.text_to_pose("A man.").keypoints if name == "person" else None},
@@ -62,34 +58,8 @@ def measure(name: str, folder: Path, seconds: float) -> Iterator[Row]:
                 for interface, durations in time_in_turns(calls, seconds).items():
                     yield summarise("inference", f"{case}, {interface}", durations, count)
 
-        default = {"face": "text_to_face", "person": "text_to_pose_to_image"}[name]
-        row = {key: [next(iter(choices[key].values()))] for key in model.input_specs[default]}
-        request = _request(model, default, row)
-        durations = asyncio.run(_crowd(server.address, request, _CROWD_FACTOR * seconds))
-        # The clients overlap, so the rate is the whole run's and not one request's.
-        summary = summarise("inference", f"{default}, 5 words, {_CLIENTS} clients, gRPC", durations)
-        yield summary._replace(per_second=round(_CLIENTS * len(durations) / sum(durations), 1))
 
-
-async def _crowd(address: str, request: predict_pb2.PredictRequest, seconds: float) -> list[float]:
-    """Each request's duration, when every client sends its next as soon as it has its last."""
-    durations = []
-
-    async def client(stub: Any, until: float) -> None:
-        while (start := time.perf_counter()) < until:
-            tf.make_ndarray((await stub.Predict(request)).outputs["image"])
-            durations.append(time.perf_counter() - start)
-
-    async with grpc.aio.insecure_channel(address) as channel:
-        stub, until = (
-            prediction_service_pb2_grpc.PredictionServiceStub(channel),
-            time.perf_counter() + seconds + 0.1,
-        )
-        await asyncio.gather(*(client(stub, until) for _ in range(_CLIENTS)))
-    return durations
-
-
-def _request(
+def predict_request(
     model: LoadedModel, signature: str, inputs: dict[str, list]
 ) -> predict_pb2.PredictRequest:
     request = predict_pb2.PredictRequest(
@@ -114,7 +84,7 @@ def _interfaces(
         return [tensor.numpy() for tensor in function(**tensors).values()]
 
     def remote() -> object:
-        reply = stub.Predict(_request(model, signature, inputs))
+        reply = stub.Predict(predict_request(model, signature, inputs))
         return [tf.make_ndarray(tensor) for tensor in reply.outputs.values()]
 
     return {

@@ -13,11 +13,11 @@ from tqdm import tqdm
 from tpsynth import cli, models
 from tpsynth.benchmarking.timing import Row, summarise, time_process
 
-NAMES = ("startup", "inference", "prepare", "training")
+NAMES = ("startup", "inference", "clients", "prepare", "training")
 
 _DRAWN_IMAGES = 2048
 _STARTS = 3
-_TRAINING_FACTOR = 20
+_LONG_FACTOR = 20
 
 
 def run(names: Collection[str], sources: list[Path], seconds: float) -> list[Row]:
@@ -30,9 +30,9 @@ def _rows(
 ) -> Iterator[Row]:
     if "startup" in names:
         yield from _start_up(scratch)
-    if "inference" in names:
-        for name in models.SHIPPED:
-            yield from _isolated("inference", name, scratch / name, seconds)
+    for section, duration in (("inference", seconds), ("clients", _LONG_FACTOR * seconds / 2)):
+        for name in models.SHIPPED if section in names else ():
+            yield from _isolated(section, name, scratch / section / name, duration)
     if {"prepare", "training"}.isdisjoint(names):
         return
     for index, source in enumerate(sources or _drawn_sources(scratch)):
@@ -45,7 +45,7 @@ def _rows(
         if "prepare" in names:
             yield summarise("prepare", f"{source.name}, {count} images", [duration], count, peak)
         if "training" in names:
-            yield from _isolated("training", manifest["kind"], data, _TRAINING_FACTOR * seconds)
+            yield from _isolated("training", manifest["kind"], data, _LONG_FACTOR * seconds)
 
 
 def _start_up(scratch: Path) -> Iterator[Row]:

@@ -14,7 +14,7 @@ import numpy as np
 from tpsynth.errors import UsageError
 
 _LEAST_RUNS = 2
-_TURNS = 3
+TURNS = 3
 _MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10  # In ru_maxrss's unit.
 
 
@@ -56,9 +56,9 @@ def time_in_turns(
 ) -> dict[str, list[float]]:
     """`time_calls` for rivals, who take turns so that a busy moment hits them all."""
     durations: dict[str, list[float]] = {name: [] for name in calls}
-    for _ in range(_TURNS):
+    for _ in range(TURNS):
         for name, call in calls.items():
-            durations[name] += time_calls(call, seconds / _TURNS)
+            durations[name] += time_calls(call, seconds / TURNS)
     return durations
 
 

@@ -16,6 +16,7 @@ from tpsynth.training.task import Task
 from tpsynth.training.trainer import Trainer
 
 _RECORDS = 1024  # A step costs the same on more, and their captions would take minutes to encode.
+_BURST = 16
 
 
 def measure(name: str, data: Path, seconds: float) -> Iterator[Row]:
@@ -51,7 +52,9 @@ def measure(name: str, data: Path, seconds: float) -> Iterator[Row]:
 
 def _time_input(trainer: Trainer, seconds: float) -> list[float]:
     batches = trainer.batches()
-    return time_calls(lambda: next(batches), seconds)
+    # Batches come in bursts, which a median of single ones would flatter.
+    durations = time_calls(lambda: [next(batches) for _ in range(_BURST)], seconds)
+    return [duration / _BURST for duration in durations]
 
 
 def _stepper(trainer: Trainer, passes: list[list[str]]) -> Callable[[], object]:

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
 from tpsynth.data.record import Record
+from tpsynth.inference.calls import on_white
 
 
 def attach_image(record: Record, path: Path, height: int, width: int) -> Record:
@@ -22,7 +23,7 @@ def attach_image(record: Record, path: Path, height: int, width: int) -> Record:
             (width, height),
         ):
             return dataclasses.replace(record, image=content)
-        upright = ImageOps.exif_transpose(image).convert("RGB")
+        upright = on_white(ImageOps.exif_transpose(image))
     buffer = io.BytesIO()
     resized = upright.resize((width, height), Image.Resampling.BICUBIC)
     resized.save(buffer, "JPEG", quality=97, subsampling=0)

@@ -1,5 +1,6 @@
 """Reads CUHK-PEDES's layout, with keypoints in Pose-Transfer's format."""
 
+import collections
 import itertools
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -27,11 +28,19 @@ def read(folder: Path) -> Source:
     attributes = _read_attributes(find(folder, "attributes.csv"))
     records, skipped = [], []
     splits: dict[str, str] = {}
+    parsed: dict[str, tuple[str, str, str, tuple[str, ...]]] = {}
     for number, entry in enumerate(entries, 1):
-        name, split, person, captions = _parse_entry(entry, f"{path}, entry {number}")
+        fields = _parse_entry(entry, f"{path}, entry {number}")
+        if parsed.setdefault(fields[0], fields) != fields:
+            raise UsageError(
+                f"{path}, entry {number}: {fields[0]} is listed twice, with other values"
+            )
+    base_names = collections.Counter(PurePosixPath(name).name for name in parsed)
+    for name, split, person, captions in parsed.values():
         if splits.setdefault(person, split) != split:
             raise UsageError(f"{path}: person {person} is in both {splits[person]} and {split}")
-        pose = poses.get(name) or poses.get(PurePosixPath(name).name)
+        base_name = PurePosixPath(name).name  # Enough, unless two folders share it.
+        pose = poses.get(name) or (poses.get(base_name) if base_names[base_name] == 1 else None)
         if not captions:
             skipped.append((name, "no caption"))
         elif pose is None or max(pose) < 0:

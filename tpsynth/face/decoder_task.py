@@ -39,6 +39,9 @@ class DecoderTask(Task):
         self.batch_size = config.batch_size
         self.decoder, self.head = networks["decoder"], networks.get("text_head")
         self.plain = np.array([plain_caption(each.attributes) for each in faces.records], object)
+        # Each batch takes a stretch of this: fresh noise would cost as much as decoding the faces.
+        size = 8 * self.batch_size * _SENTENCES_PER_FACE * faces.sentences.shape[-1]
+        self.noise = np.random.default_rng(config.seed).standard_normal(size, "float32")
         self.players = {
             name: Player({name: networks[name]}, _LEARNING_RATE)
             for name in ("decoder", "text_head")
@@ -52,6 +55,7 @@ class DecoderTask(Task):
         others = weighted_rows(faces.cumulative_weights, count * _SENTENCES_PER_FACE, random)
         read = faces.pick_captions(others.reshape(count, -1), random)
         sentences = faces.sentences[read]
+        start = random.integers(len(self.noise) - sentences.size)
         return {
             "image": faces.images(rows, random),
             "offsets": sample_offsets(random, count, self.config.shift),
@@ -60,7 +64,7 @@ class DecoderTask(Task):
             ),
             "style": np.where(is_plain, PLAIN, FREE).astype("int32"),
             "sentences": sentences,
-            "sentence_noise": random.standard_normal(sentences.shape, "float32"),
+            "sentence_noise": self.noise[start : start + sentences.size].reshape(sentences.shape),
             "statements": faces.statements[read],
         }
 

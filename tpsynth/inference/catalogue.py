@@ -14,6 +14,11 @@ from tpsynth.training import folder as model_folder
 def locate(model: str | Path) -> Path:
     """The folder of a shipped name, a run or an export. Given an export's parent, its newest."""
     folder = models.SHIPPED.get(model, Path(model)) if isinstance(model, str) else model
+    if model in models.SHIPPED and (Path(model) / model_folder.DESCRIPTION).exists():
+        raise UsageError(
+            f"{model} is both a shipped model and a run in this folder: "
+            f"say ./{model} for the run, or {folder} for the shipped model"
+        )
     if not folder.is_dir():
         raise UsageError(
             f"the model {model} is not a folder, nor one of {', '.join(models.SHIPPED)}"

@@ -2,7 +2,7 @@
 
 import tensorflow as tf
 
-from tpsynth.inference.calls import MOST_PHOTO_BYTES, MOST_TEXT_BYTES
+from tpsynth.inference.calls import MOST_COORDINATE, MOST_PHOTO_BYTES, MOST_TEXT_BYTES
 
 MOST_ROWS = 256
 
@@ -51,7 +51,8 @@ def checked(inputs: dict[str, tf.Tensor]) -> dict[str, tf.Tensor]:
         keypoints, visible = inputs["keypoints"], inputs["keypoints"][..., 2]
         checks.append(
             require(
-                tf.abs(keypoints) <= 1e4, "a keypoint is NaN, infinite or far outside the image"
+                tf.abs(keypoints) <= MOST_COORDINATE,
+                "a keypoint is NaN, infinite or far outside the image",
             )
         )
         checks.append(

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import re
 import ssl
 from typing import Any
@@ -24,6 +25,8 @@ _PATH = re.compile(
     r"(?P<action>:predict|/metadata|)",
     re.IGNORECASE,
 )
+# aiohttp quotes a malformed request in its log, prompt and photo included.
+_SILENT = logging.Logger("tpsynth.rest", logging.CRITICAL + 1)
 _HTTP_STATUS = {
     Code.INVALID_ARGUMENT: 400,
     Code.NOT_FOUND: 404,
@@ -58,7 +61,11 @@ async def start(
         ]
     )
     runner = web.AppRunner(
-        application, access_log=None, handler_cancellation=True, shutdown_timeout=DEADLINE_SECONDS
+        application,
+        access_log=None,
+        logger=_SILENT,
+        handler_cancellation=True,
+        shutdown_timeout=DEADLINE_SECONDS,
     )
     await runner.setup()
     try:

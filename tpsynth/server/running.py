@@ -40,6 +40,10 @@ async def serve(
         print(f"REST: {'https' if tls else 'http'}://{authority}:{rest_port}", flush=True)
         stack.callback(asyncio.create_task(_watch(service.repository)).cancel)
         await stopping.wait()
+        # Both ports close at once. The stack then has nothing left to wait for.
+        await asyncio.gather(server.stop(_GRACE_SECONDS), *(site.stop() for site in runner.sites))
+        with contextlib.suppress(TimeoutError):  # A kept-alive caller could go on for ever.
+            await asyncio.wait_for(service.finish(), rest_api.DEADLINE_SECONDS)
 
 
 async def _watch(repository: Repository) -> None:

@@ -19,6 +19,7 @@ class Servable:
     """One version of a model, loaded and warmed up."""
 
     def __init__(self, version: int, export: Path) -> None:
+        self.files = _files(export)
         self.version, self.model = version, LoadedModel(export)
         for request in warmup.read(export):
             inputs = {name: tf.make_ndarray(tensor) for name, tensor in request.inputs.items()}
@@ -51,13 +52,13 @@ class Repository:
         _report(problems)
 
     def refresh(self) -> None:
-        before = {name: servable.version for name, servable in self.servables.items()}
+        before = {name: servable.files for name, servable in self.servables.items()}
         try:
             _report(self._update())
         except OSError:  # A file vanished while it was listed. The next look sees the result.
             return
         for name, servable in self.servables.items():
-            if before.get(name) != servable.version:
+            if before.get(name) != servable.files:
                 _report([f"now serving {name} version {servable.version}"])
         # A replaced model lives until its last request is answered.
         self._models.update(servable.model for servable in self.servables.values())
@@ -67,16 +68,14 @@ class Repository:
 
     def _update(self) -> list[str]:
         problems = []
+        self.failures = {path: failure for path, failure in self.failures.items() if path.exists()}
         for parent in sorted(self.folder.iterdir()) if self.folder else []:
             current = self.servables.get(parent.name)
             for version, export in sorted(catalogue.versions(parent).items(), reverse=True):
-                if current and current.version == version:
+                # A number can be used again, and a failed export may have been half copied.
+                files = _files(export)
+                if current and current.files == files:
                     break
-                # A failed export may have been only half copied, so a change earns a retry.
-                files = sorted(
-                    (path, path.stat().st_mtime_ns, path.stat().st_size)
-                    for path in export.rglob("*")
-                )
                 if export in self.failures and self.failures[export][1] == files:
                     continue
                 try:
@@ -88,6 +87,14 @@ class Repository:
                     self.failures[export] = " ".join(str(error).split()), files
                     problems.append(f"cannot serve {export}: {self.failures[export][0]}")
         return problems
+
+
+def _files(export: Path) -> list[tuple[Path, int, int]]:
+    """Enough to tell whether the export has changed."""
+    return [
+        (path, path.stat().st_mtime_ns, path.stat().st_size)
+        for path in sorted([export, *export.rglob("*")])
+    ]
 
 
 def _release_memory() -> None:

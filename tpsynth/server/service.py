@@ -24,7 +24,7 @@ Specs = Mapping[str, tf.TensorSpec]
 
 class Service:
     def __init__(self, repository: Repository) -> None:
-        self.repository = repository
+        self.repository, self._in_progress = repository, 0
         self.registry = registry = prometheus_client.CollectorRegistry()
         prometheus_client.ProcessCollector(registry=registry)
         self._requests = prometheus_client.Counter(
@@ -53,6 +53,7 @@ class Service:
             time.monotonic(),
             Code.INTERNAL,
         )
+        self._in_progress += 1
         try:
             yield
             code = Code.OK
@@ -63,8 +64,14 @@ class Service:
             code = Code.CANCELLED
             raise
         finally:
+            self._in_progress -= 1
             self._requests.labels(model, code.name).inc()
             self._seconds.labels(model).observe(time.monotonic() - started)
+
+    async def finish(self) -> None:
+        """Waits for every Predict that has begun, even one that is still being uploaded."""
+        while self._in_progress:
+            await asyncio.sleep(0.02)
 
     def find(self, spec: ModelSpec) -> Servable:
         if not spec.name:

@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import math
 import signal
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -57,10 +58,19 @@ def train(
                 keras.utils.set_random_seed((config.seed + index + 1) % 2**32)
                 trainer = Trainer(stage.create_task(), config, stage.steps, strategy)
             description.write(run)
+            is_built_on = any(_checkpoint(run, later).exists() for later in stages[index + 1 :])
             if _checkpoint(run, stage).exists():
                 weights.restore(_checkpoint(run, stage), trainer.state())
-            # Once a later stage has built on this one, it must not change.
-            if not any(_checkpoint(run, later).exists() for later in stages[index + 1 :]):
+            elif is_built_on:
+                raise UsageError(f"cannot resume: {_checkpoint(run, stage)} is missing")
+            if is_built_on:  # It must not change any more.
+                if (done := int(trainer.step_count.numpy())) < stage.steps:
+                    tqdm.write(
+                        f"note: the {stage.name} stage stays at its {done} steps, since the next "
+                        f"stage has begun; a new run would train it for {stage.steps}",
+                        sys.stderr,
+                    )
+            else:
                 # Before the last stage, the weights would draw only noise.
                 shipped = model.networks if stage is stages[-1] else {}
                 _run_stage(shipped, stage, trainer, run, checkpoint_seconds)
@@ -101,12 +111,7 @@ def _run_stage(
                     {name: f"{means[name]:.2f}" for name in trainer.task.players}, False
                 )
                 recent.clear()
-            is_stopping = bool(signals)
-            if (
-                is_stopping
-                or step == stage.steps
-                or time.monotonic() - saved_at >= checkpoint_seconds
-            ):
+            if signals or step == stage.steps or time.monotonic() - saved_at >= checkpoint_seconds:
                 state = {name: np.asarray(value.numpy()) for name, value in trainer.state().items()}
                 if not all(np.isfinite(array).all() for array in state.values()):
                     raise _diverged("a weight", stage, step, run)
@@ -114,8 +119,10 @@ def _run_stage(
                 _save_weights(shipped, trainer, run)
                 summaries.sheet(step, trainer.draw())
                 saved_at = time.monotonic()
-            if is_stopping:
-                raise KeyboardInterrupt(f"saved {stage.name} step {step}; the same command resumes")
+                if signals:
+                    raise KeyboardInterrupt(
+                        f"saved {stage.name} step {step}; the same command resumes"
+                    )
 
 
 def _save_weights(networks: dict[str, keras.Layer], trainer: Trainer, run: Path) -> None:

@@ -31,6 +31,7 @@ Result = TypeVar("Result")
 MOST_TEXT_BYTES = 2000
 MOST_PHOTO_BYTES = 64 * 2**20
 MOST_PIXELS = 120_000_000
+MOST_COORDINATE = 10_000
 
 # TensorFlow's DataType numbers, and the field of a TensorProto that lists each type's values.
 TENSOR_TYPES = {
@@ -102,7 +103,10 @@ def text_to_face(text: Texts, seed: Seeds = 0) -> Call[np.ndarray]:
 
 def face_to_text(photo: Photos) -> Call[Any]:
     """A caption for each photo of a face."""
-    return Call("face", "face_to_text", lambda text: text, image_bytes=photo)
+    call: Call[Any] = Call("face", "face_to_text", lambda text: text, image_bytes=photo)
+    if not all(call.inputs["image_bytes"]):
+        raise InputError("the photo is empty")
+    return call
 
 
 def text_to_pose(text: Texts, seed: Seeds = 0) -> Call[Pose]:
@@ -187,6 +191,15 @@ def write_tensor(tensor: Any, array: np.ndarray) -> None:
         tensor.tensor_content = array.tobytes()
 
 
+def on_white(image: Image.Image) -> Image.Image:
+    """The image in 8-bit RGB, with its transparent parts white."""
+    if image.mode.startswith("I;16"):  # Pillow would clip it.
+        image = Image.fromarray((np.asarray(image) >> 8).astype("uint8"))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image.convert("RGB")
+
+
 def cause(message: str) -> str:
     """The readable part of an error from inside a model's graph, whose checks put it in <<>>."""
     if stated := re.search(r"<<(.+?)>>", message):
@@ -233,8 +246,10 @@ def _keypoints_array(keypoints: Any) -> np.ndarray:
         raise InputError(
             f"keypoints must have the shape [18, 3] or [B, 18, 3], not {list(array.shape)}"
         )
-    if not np.isfinite(array).all():
-        raise InputError("a keypoint is NaN or infinite")
+    if not (np.abs(array) <= MOST_COORDINATE).all():
+        raise InputError("a keypoint is NaN, infinite or far outside the image")
+    if not np.isin(array[..., 2], (0, 1)).all():
+        raise InputError("a keypoint's third value, visible, must be 0 or 1")
     return array
 
 
@@ -250,10 +265,10 @@ def _photo(photo: Any) -> bytes:
         is_upright = image.getexif().get(ExifTags.Base.Orientation, 1) == 1
         is_plain = image.format in ("JPEG", "PNG") and image.mode in ("RGB", "L", "I;16")
         if content:
-            if is_upright and is_plain:
+            if is_upright and is_plain and "transparency" not in image.info:
                 return content
             image.draft(None, (_LONGEST_SIDE, _LONGEST_SIDE))
-        upright = ImageOps.exif_transpose(image).convert("RGBA")
+        upright = on_white(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError:
         raise InputError(f"{subject} has over {MOST_PIXELS // 10**6} megapixels") from None
     except UnidentifiedImageError:
@@ -264,8 +279,7 @@ def _photo(photo: Any) -> bytes:
         ) from None
     upright.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     buffer = io.BytesIO()
-    on_white = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright)
-    on_white.convert("RGB").save(buffer, "PNG", compress_level=1)
+    upright.save(buffer, "PNG", compress_level=1)
     return buffer.getvalue()
 
 
