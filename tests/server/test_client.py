@@ -54,6 +54,7 @@ def connected(*codes, **options):
 
 def test_its_messages_are_the_official_ones_on_the_wire():
     keypoints = np.arange(54, dtype="float32").reshape(18, 3)
+    keypoints[:, 2] = 1
     with connected(names={"person": "mine"}) as (client, requests):
         image = client.pose_to_image("né", keypoints, seed=-5)
     assert (image.dtype, image.tolist()) == (np.uint8, [0, 255])

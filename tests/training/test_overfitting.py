@@ -31,12 +31,12 @@ PERSON = [
     ("name", "stage", "steps", "shares"),
     [
         ("face", 0, 150, {"decoder": 0.1, "text_head": 0.05}),
-        ("face", 1, 120, {"pixel": 0.4}),
-        ("face_paper", 1, 120, {"pixel": 0.4}),
+        ("face", 1, 160, {"pixel": 0.4}),
+        ("face_paper", 1, 160, {"pixel": 0.4}),
         ("person", 0, 200, {"heat_map": 0.4, "orientation": 0.05}),
         ("person_paper", 0, 200, {"heat_map": 0.4, "orientation": 0.05}),
-        ("person", 1, 100, {"masked": 0.4, "multimodal": 0.2, "colours": 0.2}),
-        ("person_paper", 1, 100, {"masked": 0.4}),
+        ("person", 1, 140, {"masked": 0.4, "multimodal": 0.2, "colours": 0.2}),
+        ("person_paper", 1, 220, {"masked": 0.4}),
     ],
 )
 def test_losses_fall_to_a_share_of_their_start(data, config_of, name, stage, steps, shares):
