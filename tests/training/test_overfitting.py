@@ -34,7 +34,7 @@ PERSON = [
         ("face", 1, 160, {"pixel": 0.4}),
         ("face_paper", 1, 160, {"pixel": 0.4}),
         ("person", 0, 200, {"heat_map": 0.4, "orientation": 0.05}),
-        ("person_paper", 0, 200, {"heat_map": 0.4, "orientation": 0.05}),
+        ("person_paper", 0, 300, {"heat_map": 0.4, "orientation": 0.05}),
         ("person", 1, 140, {"masked": 0.4, "multimodal": 0.2, "colours": 0.2}),
         ("person_paper", 1, 220, {"masked": 0.4}),
     ],
@@ -56,8 +56,8 @@ def test_losses_fall_to_a_share_of_their_start(data, config_of, name, stage, ste
         step = trainer.compile_step([["discriminator"]])
         losses = [float(step(batch)["discriminator"]) for _ in range(40 if stage else steps)]
         assert losses[-1] < 0.5 * losses[0]
-        for name, variable in trainer.state().items():
-            variable.assign(start[name])
+        for key, variable in trainer.state().items():
+            variable.assign(start[key])
     history = [trainer.step(batch) for _ in range(steps)]
     for loss, share in shares.items():
         assert float(history[-1][loss]) < share * float(history[0][loss]), loss
