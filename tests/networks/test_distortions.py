@@ -4,7 +4,7 @@ import tensorflow as tf
 from skimage.metrics import structural_similarity
 
 from tpsynth.networks.augmentation import distort, moves, sample_jitter
-from tpsynth.networks.pretrained_heads import enlarge
+from tpsynth.networks.resampling import enlarge
 from tpsynth.networks.structure import structure_loss
 
 IMAGES = np.random.default_rng(0).uniform(-1, 1, (16, 32, 16, 3)).astype("float32")

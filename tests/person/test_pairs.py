@@ -1,10 +1,11 @@
+import re
 from random import Random
 
 import numpy as np
 import pytest
 
-from tpsynth.data import shards
-from tpsynth.person import captions, clothes
+from tpsynth.data import images, shards
+from tpsynth.person import captions, clothes, retelling
 from tpsynth.person.captions import COLOURS, LOWER, UPPER
 from tpsynth.person.config import PersonConfig
 from tpsynth.person.pairs import UNNAMED, Pairs
@@ -78,3 +79,52 @@ def test_the_mask_covers_the_body_and_not_the_corners(posed):
     assert mask[[14, 45, 90], [32, 32, 23]].all()
     assert not mask[[0, 0, 127, 127], [0, 63, 0, 63]].any()
     assert not clothes.body_mask(0 * keypoints).any()
+
+
+def test_the_judge_is_told_each_garments_colour_wherever_text_or_reference_gives_it(posed):
+    config = PersonConfig(colour_judge_weight=1.0, prompt_share=0.5, transformer_weight=1.0)
+    pairs, chance, only_shown, dyed = Pairs(config, posed), Random(0), 0, 0
+    photos = {images.decode(each.record, each.is_mirrored).tobytes() for each in posed}
+    for _ in range(300):
+        row = pairs.sample(chance)
+        assert row["undyed"].tobytes() in photos
+        dyed += row["image"].tobytes() not in photos
+        for part, (said, worn) in enumerate(zip(row["colours"], row["worn"], strict=True)):
+            if said != UNNAMED or not row["has_reference"]:
+                assert worn == said
+            if worn < UNNAMED:
+                only_shown += said == UNNAMED
+                cloth = np.median(row["image"][row["garments"][..., part]], axis=0)
+                np.testing.assert_allclose(cloth, [*COLOURS.values()][worn], atol=60)
+    assert min(only_shown, dyed) > 50
+
+
+def test_limited_shading_leaves_no_bright_fringe_on_dyed_black_cloth():
+    shirt = np.array([[[20] * 3, [60] * 3, [140] * 3]], "uint8")  # Middle, edge and ground.
+    cloth, pink = clothes.Cloth(np.ones((1, 3), bool), *shirt[0, ::2].astype("float32")), 180
+    for limit, edge in ((0, 228), (10, 192)):
+        cloth.dye(image := shirt.copy(), np.full(3, pink, "float32"), limit)
+        assert image[0, :, 0].tolist() == pytest.approx([pink, edge, 140], abs=1)
+
+
+def test_a_retold_caption_keeps_each_colour_with_its_garment():
+    caption = "she wears a red short-sleeved blouse, white shoes and green cargo shorts."
+    chance, orders = Random(0), set()
+    kinds = {
+        "red": {"blouse", "shirt", "top", "tee"},
+        "green": {"shorts", "pants", "trousers", "bottoms"},
+    }
+    for _ in range(300):
+        short = retelling.shorten(caption, chance)
+        words = re.findall("[a-z]+", retelling.reword(short, chance))
+        assert not {"white", "man", "boy"} & set(words)
+        found = [
+            (colour, word == colour)
+            for word in words
+            for colour, cuts in kinds.items()
+            if word == colour or word in cuts
+        ]
+        assert len(found) == 2 * len(captions.garments(short))
+        assert [colour for colour, _ in found[::2]] == [colour for colour, _ in found[1::2]]
+        orders.add(tuple(found[:1]))
+    assert len(orders) == 5  # Either garment first, its colour before or after it; or neither.

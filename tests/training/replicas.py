@@ -27,11 +27,12 @@ def gradient_gaps(one, other):
 
 
 def first_steps(name, folder, strategy):
-    settings = (
-        {"captions_per_face": 2} if name == "face" else {"pose_batch_size": 4, "pose_width": 16}
-    )
+    settings = {
+        "face": {"captions_per_face": 2},
+        "person": {"pose_batch_size": 4, "pose_width": 16, "colour_judge_weight": 1.0},
+    }[name]
     config, model_class = (
-        models.CONFIGS[name](width=4, batch_size=4, **settings),
+        models.CONFIGS[name](width=4, batch_size=4, transformer_weight=1.0, **settings),
         models.model_class(name),
     )
     records = shards.read_records(folder, "train")

@@ -36,6 +36,13 @@ def alone(record):
     [
         ("face_large", ["--image_size=128"], doubled, (128, 128)),
         ("face", [], captioned, (64, 64)),
+        (
+            "face_finish",
+            ["--image_size=128", "--read_clauses", "--clause_count=50"],
+            doubled,
+            (128, 128),
+        ),
+        ("person_finish", ["--image_size=256", "--infers_person"], doubled, (256, 128)),
         ("person_large", ["--image_size=256"], doubled, (256, 128)),
         ("person", ["--pose_output=regression"], alone, (128, 64)),
         ("ablations/person_msis", [], lambda record: record, (128, 64)),

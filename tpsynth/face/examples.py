@@ -9,6 +9,7 @@ import numpy as np
 from tpsynth.data import images
 from tpsynth.data.celeba import ATTRIBUTES
 from tpsynth.data.record import Record
+from tpsynth.data.sampling import Arrays, text_chance
 from tpsynth.face.captions import free_caption, plain_caption
 from tpsynth.face.config import FaceConfig
 from tpsynth.networks.layers import Tensor
@@ -93,3 +94,20 @@ class Faces:
     ) -> tuple[np.ndarray, np.ndarray]:
         """An index into `texts`, `statements` and `sentences`: one caption for each row."""
         return rows, random.integers(self.texts.shape[1], size=rows.shape)
+
+    def stored_captions(self, rows: np.ndarray, random: np.random.Generator) -> Arrays:
+        """A text for each row, with what it states if that is known, and its vector unless read."""
+        picked = self.pick_captions(rows, random)
+        fields = {"text": self.texts[picked]}
+        if self.is_labelled or self.read:
+            fields["statements"] = self.statements[picked]
+        if not self.read:
+            fields["sentence"] = self.sentences[picked]
+        return fields
+
+    def new_captions(self, rows: np.ndarray, random: np.random.Generator) -> Arrays:
+        """Made from the labels on the spot, for a generator that needs no sentence vectors."""
+        chance = text_chance(random)
+        made = [free_caption(set(self.records[row].attributes), chance) for row in rows]
+        texts, statements = zip(*made, strict=True)
+        return {"text": np.array(texts, object), "statements": np.stack(statements)}

@@ -4,8 +4,7 @@ import keras
 import numpy as np
 from keras import ops
 
-from tpsynth.data.sampling import Arrays, Batch, text_chance, weighted_rows
-from tpsynth.face.captions import free_caption
+from tpsynth.data.sampling import Arrays, Batch, weighted_rows
 from tpsynth.face.config import FaceConfig
 from tpsynth.face.decoder import FREE, caption_loss
 from tpsynth.face.examples import Faces
@@ -14,10 +13,12 @@ from tpsynth.networks.augmentation import distort, sample_jitter, sample_offsets
 from tpsynth.networks.layers import Tensor, as_float
 from tpsynth.networks.losses import discriminator_loss, generator_loss, saturating_generator_loss
 from tpsynth.networks.posterior import NoiseEncoder, infer_noise, perceptual_loss
-from tpsynth.networks.pretrained_heads import enlarge
+from tpsynth.networks.pretrained_heads import TransformerHeads
+from tpsynth.networks.resampling import enlarge
 from tpsynth.training.task import Task, Tokenizer, adversaries, weighted_terms
 
 _CLASSIFIER_WEIGHT = 4.0
+_PATCH_SIZE = 8
 
 
 def pixel_loss(real: Tensor, fake: Tensor, weights: Tensor) -> Tensor:
@@ -58,7 +59,11 @@ class FaceTask(Task):
         generators = {"generator": self.generator}
         if config.inferred_share:
             generators["noise_encoder"] = self.noise_encoder
-        self.players = adversaries(config, generators, {"discriminator": self.discriminator})
+        critics = {"discriminator": self.discriminator}
+        if config.transformer_weight:
+            self.transformer_heads = TransformerHeads(config.width, _PATCH_SIZE * config.scale)
+            critics["transformer_heads"] = self.transformer_heads
+        self.players = adversaries(config, generators, critics)
 
     def sample(self, random: np.random.Generator) -> Arrays:
         faces, count = self.faces, self.batch_size
@@ -72,17 +77,8 @@ class FaceTask(Task):
         }
         if faces.is_labelled:
             batch["attributes"] = np.where(faces.attributes[rows], 1, -1).astype("int8")
-        if self.is_told_truth:  # With no vectors to look up, every caption can be new.
-            chance = text_chance(random)
-            made = [free_caption(set(faces.records[row].attributes), chance) for row in rows]
-            texts, statements = zip(*made, strict=True)
-            return batch | {"text": np.array(texts, object), "statements": np.stack(statements)}
-        captions = faces.pick_captions(rows, random)
-        if faces.is_labelled or faces.read:
-            batch["statements"] = faces.statements[captions]
-        if not faces.read:
-            batch["sentence"] = faces.sentences[captions]
-        return batch | {"text": faces.texts[captions]}
+        captions = faces.new_captions if self.is_told_truth else faces.stored_captions
+        return batch | captions(rows, random)
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         config = self.config
@@ -128,6 +124,10 @@ class FaceTask(Task):
         critic = discriminator_loss(
             [real["logit"], *real["feature_logits"]], [fake["logit"], *fake["feature_logits"]]
         )
+        if config.transformer_weight:
+            real_logits, fake_logits = map(self.transformer_heads, seen)
+            terms["transformer"] = config.transformer_weight, generator_loss(fake_logits)
+            critic += discriminator_loss(real_logits, fake_logits)
         if config.attribute_weight and (self.faces.is_labelled or self.head):
             # With no labels, the head's reading of the caption stands in for them.
             asked, held = (
@@ -146,6 +146,6 @@ class FaceTask(Task):
         return [batch["image"], *(self.generator(told, noise) for noise in noises)]
 
     def _told(self, batch: Batch) -> Tensor:
-        if "sentence" not in batch:
+        if self.is_told_truth or self.faces.read:
             return as_float(batch["statements"])
         return condition(self.head, batch["sentence"])

@@ -1,10 +1,10 @@
 """Discriminator heads on frozen ImageNet features, which know textures that pixels teach slowly."""
 
 import keras
-import numpy as np
 from keras import ops
 
 from tpsynth.networks.layers import SpectralConvolution, Tensor, activate, as_float
+from tpsynth.networks.vision_transformer import TAPS, VisionTransformer
 
 
 class FeatureHeads(keras.layers.Layer):
@@ -63,11 +63,21 @@ def feature_heads(width: int, is_large: bool) -> keras.Layer:
     return (LargeFeatureHeads if is_large else FeatureHeads)(2 * width)
 
 
-def enlarge(images: Tensor) -> Tensor:
-    """To twice the size, bilinearly: nearer to the scale that an ImageNet network knows."""
-    for axis in (1, 2):
-        size = images.shape[axis]
-        sources = np.clip(np.arange(2 * size) / 2 - 0.25, 0, size - 1)
-        blend = np.maximum(1 - np.abs(sources[:, None] - np.arange(size)), 0).astype("float32")
-        images = ops.einsum(("ih,bhwc->biwc", "iw,bhwc->bhic")[axis - 1], blend, images)
-    return images
+class TransformerHeads(keras.layers.Layer):
+    """Images to three maps of logits, through the frozen vision transformer."""
+
+    def __init__(self, width: int, patch_size: int, outputs: int = 1) -> None:
+        super().__init__()
+        self.transformer = VisionTransformer(patch_size)
+        self.hidden = [[SpectralConvolution(3 * width, size) for size in (1, 3)] for _ in TAPS]
+        self.judges = [keras.layers.Conv2D(outputs, 1) for _ in self.hidden]
+
+    def call(self, images: Tensor) -> list[Tensor]:
+        logits = []
+        for layers, judge, features in zip(
+            self.hidden, self.judges, self.transformer(images), strict=True
+        ):
+            for layer in layers:
+                features = activate(layer(features))
+            logits.append(as_float(judge(features)))
+        return logits

@@ -113,8 +113,7 @@ def vary(caption: str, chance: Random) -> str:
         return caption
     if draw < 0.6:
         return " ".join(clause for clause in _CLAUSE.split(caption) if chance.random() < 0.6)
-    sex = _SEX.search(caption)
-    subject = (_WOMAN if sex[1] else _MAN) if sex and chance.random() < 0.8 else _ANYONE
+    who = subject(caption, chance)
     worn = [
         ("" if caption[garment.end - 1] == "s" and len(garment.parts) == 1 else "a ")
         + caption[garment.start : garment.end]
@@ -124,7 +123,13 @@ def vary(caption: str, chance: Random) -> str:
     if chance.random() < 0.2:
         worn.reverse()
     verb = choose(_WEARING, chance) if worn else ""
-    return f"{choose(subject, chance)} {verb} {' and '.join(worn)}"
+    return f"{choose(who, chance)} {verb} {' and '.join(worn)}"
+
+
+def subject(caption: str, chance: Random) -> str:
+    """A pattern for whoever the caption describes, which usually keeps their sex."""
+    sex = _SEX.search(caption)
+    return (_WOMAN if sex[1] else _MAN) if sex and chance.random() < 0.8 else _ANYONE
 
 
 def _parts(found: re.Match[str]) -> tuple[int, ...]:

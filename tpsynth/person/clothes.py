@@ -39,6 +39,13 @@ def body_mask(keypoints: np.ndarray, margin: float = 0.0, scale: int = 1) -> np.
     )
 
 
+def garment_masks(keypoints: np.ndarray, scale: int = 1) -> np.ndarray:
+    """[height, width, 2]: where nearly any upper and any lower garment would be."""
+    thighs = [_stretch(*leg[:2], 0.05, 0.65, 0.3) for leg in _limbs(keypoints, joints.THIGHS, 0)]
+    parts = _trunk(keypoints, 0.1, 0.85, 0.55), thighs
+    return np.stack([_paint(keypoints, strokes, scale) for strokes in parts], axis=-1)
+
+
 @dataclasses.dataclass(frozen=True)
 class Cloth:
     """The pixels of one garment."""
@@ -52,13 +59,19 @@ class Cloth:
         apart = np.linalg.norm((self.colour - np.array([named, self.ground])) @ _OPPONENT, axis=1)
         return bool(apart[0] < 60 and apart[1] > _SAME_CLOTH)
 
-    def dye(self, image: np.ndarray, colour: np.ndarray) -> None:
-        """Moves the pixels that look like this cloth to the colour, keeping their shading."""
+    def dye(self, image: np.ndarray, colour: np.ndarray, most_shading: float = 0) -> None:
+        """Moves the pixels that look like this cloth to the colour, keeping their shading.
+
+        Dark cloth pales at its edge, which with no limit on shading is dyed into a bright fringe.
+        """
         pixels = image[self.region].astype("float32")
         offsets = pixels - self.colour
         apart = np.sqrt(np.square(offsets @ _OPPONENT) @ np.ones(3, "float32"))
         share = np.clip((_OTHER_CLOTH - apart) / (_OTHER_CLOTH - _SAME_CLOTH), 0, 1)[:, None]
-        dyed = colour + (offsets @ _LUMA)[:, None] * (0.5 + colour / 255)
+        shading = offsets @ _LUMA
+        if most_shading:
+            shading = most_shading * np.tanh(shading / most_shading)
+        dyed = colour + shading[:, None] * (0.5 + colour / 255)
         image[self.region] = np.clip(pixels + share * (dyed - pixels), 0, 255)
 
 

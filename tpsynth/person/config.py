@@ -54,3 +54,12 @@ class PersonConfig(PoseConfig):
     target_dye_share: float = setting(
         0.3, "How often a named garment is dyed in target and caption.", most=1
     )
+    dye_shading: float = setting(
+        0.0, "Most grey levels by which a dyed pixel keeps its shading; 0 is no limit."
+    )
+    prompt_share: float = setting(
+        0.0, "The share of captions retold as prompts of many forms.", most=1
+    )
+    colour_judge_weight: float = setting(
+        0.0, "Weight of a classifier that reads the garments' colours in the result."
+    )

@@ -10,7 +10,7 @@ from tpsynth.errors import UsageError
 from tpsynth.inference import seeds
 from tpsynth.inference.inputs import SPECS, to_pixels
 from tpsynth.inference.photos import decode_photos
-from tpsynth.person import captions
+from tpsynth.person import captions, retelling
 from tpsynth.person.config import PersonConfig
 from tpsynth.person.generator import NOISE_WIDTH, Generator
 from tpsynth.person.pairs import Pairs
@@ -64,7 +64,10 @@ class PersonModel(Model):
         texts = sorted({caption for record in records for caption in record.captions})
         # The words that training adds to the captions.
         texts += [phrases.with_orientation("a", name, chance) for name in joints.DIRECTIONS * 2000]
-        texts += 2 * [captions.ADDED_WORDS]
+        texts += 2 * [
+            captions.ADDED_WORDS,
+            *([retelling.ADDED_WORDS] if config.prompt_share else []),
+        ]
         return {
             "vocabulary": build_vocabulary(texts),
             "basic_poses": basic.keypoints.astype(float).round(2).tolist(),

@@ -5,13 +5,14 @@ Dyeing makes the two disagree: the text is right where it names a colour, the re
 """
 
 import collections
+import functools
 from random import Random
 
 import numpy as np
 
 from tpsynth.data import images
 from tpsynth.data.sampling import Arrays
-from tpsynth.person import captions, clothes
+from tpsynth.person import captions, clothes, retelling
 from tpsynth.person.captions import COLOURS, LOWER, UPPER
 from tpsynth.person.config import PersonConfig
 from tpsynth.pose import joints
@@ -50,16 +51,19 @@ class Pairs:
         reference = (
             images.decode(source.record, source.is_mirrored) if source else np.zeros_like(image)
         )
-        caption = captions.vary(target.caption(chance), chance)
-        caption = self._disagree(caption, (image, target), (reference, source), chance)
+        photo, whole = image.copy(), target.caption(chance)
+        is_retold = self.config.prompt_share and chance.random() < self.config.prompt_share
+        caption = (retelling.shorten if is_retold else captions.vary)(whole, chance)
+        caption, unsaid = self._disagree(caption, (image, target), (reference, source), chance)
         scale = self.config.scale
         pose = joints.scaled(target.keypoints, scale)
         mask = clothes.body_mask(pose, scale=scale)
-        labels = np.full(2, UNNAMED)
-        for garment in reversed(captions.garments(caption)):
-            name = garment.plain_colour
-            labels[list(garment.parts)] = _NAMES.index(name) if name else OTHER_COLOUR
-        return {
+        labels = _labels(caption)
+        # Where the text is silent, a reference shows what the whole caption or the dye says.
+        shown = np.where(unsaid == UNNAMED, _labels(whole), unsaid) if has_reference else UNNAMED
+        if is_retold:
+            caption = retelling.reword(caption, chance)
+        row = {
             "text": np.array(target.orient(caption, chance), object),
             "image": image,
             "keypoints": target.keypoints,
@@ -69,6 +73,12 @@ class Pairs:
             "has_reference": np.array(has_reference, "float32"),
             "colours": labels,
         }
+        if self.config.transformer_weight:
+            row["undyed"] = photo
+        if self.config.colour_judge_weight:
+            row["worn"] = np.where(labels == UNNAMED, shown, labels)
+            row["garments"] = clothes.garment_masks(pose, scale)
+        return row
 
     def _disagree(
         self,
@@ -76,9 +86,13 @@ class Pairs:
         target: tuple[np.ndarray, Example],
         source: tuple[np.ndarray, Example | None],
         chance: Random,
-    ) -> str:
-        """Dyes the two images in place, and returns the caption that then fits the target."""
-        named = captions.garments(caption)
+    ) -> tuple[str, np.ndarray]:
+        """Dyes the two images in place.
+
+        Returns the caption that then fits the target, and the labels of dyes that it leaves out.
+        """
+        named, unsaid = captions.garments(caption), np.full(2, UNNAMED)
+        dye = functools.partial(_dye, most_shading=self.config.dye_shading)
         for garment in reversed(named):  # Last first, so that earlier offsets stay true.
             draw, colour = chance.random(), chance.choice(_NAMES)
             is_alone = sum(not set(other.parts).isdisjoint(garment.parts) for other in named) == 1
@@ -86,20 +100,30 @@ class Pairs:
                 draw < self.config.target_dye_share
                 and is_alone
                 and garment.plain_colour
-                and _dye(
+                and dye(
                     *target, garment.parts, _shade(colour, chance), COLOURS[garment.plain_colour]
                 )
             ):
                 caption = captions.recolour(caption, garment, colour, chance)
             elif chance.random() < self.config.reference_dye_share:
-                _dye(*source, garment.parts, _shade(chance.choice(_NAMES), chance))
+                dye(*source, garment.parts, _shade(chance.choice(_NAMES), chance))
         # Clothes that the text leaves out take one colour in both, which only copying can match.
         for part in {UPPER, LOWER} - captions.mentioned_parts(caption):
             if source[1] and chance.random() < self.config.target_dye_share / 2:
-                shade = _shade(chance.choice(_NAMES), chance)
-                if _dye(*target, (part,), shade):
-                    _dye(*source, (part,), shade)
-        return caption
+                colour = chance.choice(_NAMES)
+                shade = _shade(colour, chance)
+                if dye(*target, (part,), shade):
+                    dye(*source, (part,), shade)
+                    unsaid[part] = _NAMES.index(colour)
+        return caption, unsaid
+
+
+def _labels(caption: str) -> np.ndarray:
+    labels = np.full(2, UNNAMED)
+    for garment in reversed(captions.garments(caption)):
+        name = garment.plain_colour
+        labels[list(garment.parts)] = _NAMES.index(name) if name else OTHER_COLOUR
+    return labels
 
 
 def _shade(name: str, chance: Random) -> np.ndarray:
@@ -114,6 +138,7 @@ def _dye(
     parts: tuple[int, ...],
     shade: np.ndarray,
     expected: tuple[int, int, int] | None = None,
+    most_shading: float = 0,
 ) -> bool:
     """Dyes all the parts, or none if one is missing or, given its colour, would dye badly."""
     if example is None:
@@ -124,5 +149,5 @@ def _dye(
     if len(cloths) < len(parts):
         return False
     for cloth in cloths:
-        cloth.dye(image, shade)
+        cloth.dye(image, shade, most_shading)
     return True

@@ -5,22 +5,30 @@ import numpy as np
 from keras import ops
 
 from tpsynth.data.sampling import Arrays, Batch, text_chance
-from tpsynth.networks.augmentation import distort, moves, sample_jitter
+from tpsynth.networks.augmentation import distort, moves, sample_jitter, sample_offsets, shift
 from tpsynth.networks.backbones import ResNet18
 from tpsynth.networks.layers import Tensor, as_float, flatten, tile_over
 from tpsynth.networks.losses import discriminator_loss, generator_loss
 from tpsynth.networks.posterior import NoiseEncoder, infer_noise, perceptual_loss
-from tpsynth.networks.pretrained_heads import enlarge, feature_heads
+from tpsynth.networks.pretrained_heads import TransformerHeads, feature_heads
 from tpsynth.networks.recurrent import word_mask
 from tpsynth.networks.replicas import from_all_replicas
+from tpsynth.networks.resampling import enlarge
 from tpsynth.networks.structure import structure_loss
 from tpsynth.person.attention import multimodal_loss, regions, visual_text_distance
+from tpsynth.person.colour_judge import ColourJudge, colour_loss
 from tpsynth.person.config import PersonConfig
 from tpsynth.person.discriminator import Discriminator
 from tpsynth.person.generator import NOISE_WIDTH, Generator
 from tpsynth.person.pairs import LABEL_COUNT, Pairs
 from tpsynth.pose.heat_maps import WIDTH, pose_maps, skeletons
-from tpsynth.training.task import Task, Tokenizer, adversaries, weighted_terms
+from tpsynth.training.task import Player, Task, Tokenizer, adversaries, weighted_terms
+
+# 10x5 patches, and a margin within which they are moved about.
+_PATCH_SIZE, _REACH = 12, 2
+_JUDGE_LEARNING_RATE = 3e-3
+# Captioners disagree on colours, so the judge is never sure. Past this, more would be caricature.
+_CLEAR_ENOUGH = 0.35
 
 
 def masked_loss(generated: Tensor, real: Tensor, weights: Tensor) -> Tensor:
@@ -75,7 +83,13 @@ class PersonTask(Task):
             # them from the others would push those to make up for it with garish contrast.
             self.invented_heads = feature_heads(config.width, config.large_discriminator)
             critics["invented_heads"] = self.invented_heads
+        if config.transformer_weight:
+            self.transformer_heads = TransformerHeads(config.width, _PATCH_SIZE * config.scale, 2)
+            critics["transformer_heads"] = self.transformer_heads
         self.players = adversaries(config, generators, critics)
+        if config.colour_judge_weight:
+            self.colour_judge = ColourJudge(config.width)
+            self.players["judge"] = Player({"judge": self.colour_judge}, _JUDGE_LEARNING_RATE)
 
     def sample(self, random: np.random.Generator) -> Arrays:
         chance, count = text_chance(random), self.batch_size
@@ -84,6 +98,7 @@ class PersonTask(Task):
             "noise": random.standard_normal((count, NOISE_WIDTH), "float32"),
             "jitter": sample_jitter(random, count),
             "is_inferred": (random.random(count) < self.config.inferred_share).astype("float32"),
+            "offsets": sample_offsets(random, count, _REACH),
         }
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
@@ -144,9 +159,20 @@ class PersonTask(Task):
             judged = self._judge(fake_maps, sentence, batch)
             extras["feature_heads"] = config.feature_head_weight, generator_loss(judged)
             real, fake = [*real, *self._judge(real_maps, sentence, batch)], [*fake, *judged]
-        return weighted_terms(terms | extras, "generator") | {
-            "discriminator": discriminator_loss(real, fake)
-        }
+        if config.transformer_weight:
+            # Photos that were not dyed, so that these heads push dyes toward real cloth.
+            real_logits, fake_logits = (
+                self._through_transformer(images, batch) for images in (batch["undyed"], image)
+            )
+            extras["transformer"] = config.transformer_weight, generator_loss(fake_logits)
+            real, fake = [*real, *real_logits], [*fake, *fake_logits]
+        critics = {"discriminator": discriminator_loss(real, fake)}
+        if config.colour_judge_weight:
+            taught, read = (self.colour_judge(each, batch["garments"]) for each in (target, image))
+            critics["judge"] = colour_loss(taught, batch["worn"])
+            unclear = colour_loss(read, batch["worn"], _CLEAR_ENOUGH)
+            extras["worn"] = config.colour_judge_weight, unclear
+        return weighted_terms(terms | extras, "generator") | critics
 
     def draw(self, batch: Batch) -> list[Tensor]:
         """Reference, pose, target, result, and result with no reference."""
@@ -165,6 +191,14 @@ class PersonTask(Task):
         return [
             ops.where(has_reference, flatten(copied), flatten(invented))
             for copied, invented in zip(logits, self.invented_heads(maps, sentence), strict=True)
+        ]
+
+    def _through_transformer(self, images: Tensor, batch: Batch) -> list[Tensor]:
+        """Rows with a reference have logits of their own, for the reason of `invented_heads`."""
+        has_reference = batch["has_reference"][:, None, None] > 0
+        return [
+            ops.where(has_reference, logits[..., 0], logits[..., 1])
+            for logits in self.transformer_heads(shift(images, batch["offsets"], _REACH))
         ]
 
     def _generate(self, batch: Batch, noise: Tensor) -> dict[str, Tensor]:

@@ -21,6 +21,7 @@ class PoseConfig(Config):
         choices=("joints", "heat_maps", "regression"),
         shapes=True,
     )
+    pose_truncation: float = setting(1.0, "A further factor on --truncation, for Stage I alone.")
     basic_poses: int = setting(8, "K, the number of basic poses.", least=4, shapes=True)
     heat_map_weight: float = setting(0.005, "Lambda 1 of equation 3.")
     turn_weight: float = setting(0.0, "Weight that keeps the shoulders turned as the text says.")

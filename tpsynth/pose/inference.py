@@ -16,7 +16,8 @@ _LEAST_ODDS = 0.1
 
 class PoseInference:
     def __init__(self, config: PoseConfig, vocabulary_size: int, basic: BasicPoses) -> None:
-        self.basic, self.truncation, self.scale = basic, config.truncation, config.scale
+        self.basic, self.scale = basic, config.scale
+        self.truncation = config.truncation * config.pose_truncation
         self.selector = OrientationSelector(
             vocabulary_size, config.pose_width // 4, config.basic_poses
         )

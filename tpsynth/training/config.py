@@ -81,6 +81,9 @@ class Config:
     large_discriminator: bool = setting(
         False, "Residual discriminators that see distorted images: for long runs on a GPU."
     )
+    transformer_weight: float = setting(
+        0.0, "Weight of the discriminator heads on a frozen vision transformer."
+    )
 
     @property
     def scale(self) -> int:

@@ -1,0 +1,127 @@
+"""A frozen ImageNet transformer, for discriminators to look through.
+
+A generator learns textures that fool one convolutional network. They do not fool this one too.
+"""
+
+import functools
+
+import keras
+import numpy as np
+from keras import ops
+
+from tpsynth.downloads import download_tensors
+from tpsynth.networks.layers import Tensor
+from tpsynth.networks.resampling import interpolation
+
+TAPS = (3, 6, 9)
+
+_WIDTH, _HEADS, _GRID = 192, 3, 14
+# GELU is near x * sigmoid(1.702 x), which costs a fraction of it.
+_SLOPE = 1.702
+# Some tokens reach 500, whose square float16 cannot hold. Only their direction is ever used.
+_SHRINK = 1 / 16
+
+
+class VisionTransformer(keras.Model):
+    """timm's vit_tiny_patch16_224.augreg_in21k_ft_in1k: its patches after 3, 6 and 9 blocks.
+
+    Weights enter each graph as constants. A layer norm's gain and bias are folded into the next
+    layer.
+    """
+
+    def __init__(self, patch_size: int) -> None:
+        """A patch of this size is seen as if enlarged to the 16 pixels that the network knows.
+
+        A margin too narrow for a patch is cut off, half on each side.
+        """
+        super().__init__()
+        self.patch_size, self.built = patch_size, True
+
+    def call(self, images: Tensor) -> list[Tensor]:
+        rows, columns = (size // self.patch_size for size in images.shape[1:3])
+        length, maps = 1 + rows * columns, []
+        tokens = ops.reshape(self._embed(images, rows, columns), (-1, _WIDTH))
+        normal = _normalise(tokens)
+        for index in range(max(TAPS)):
+            block = f"blocks.{index}."
+            tokens += _output(_attend(normal, length, block), block + "attn.proj")
+            inner = _input(_normalise(tokens), block + "norm2", block + "mlp.fc1", _SLOPE)
+            tokens += _output(inner * ops.sigmoid(inner), block + "mlp.fc2", 1 / _SLOPE)
+            normal = _normalise(tokens)
+            if index + 1 in TAPS:  # The next norm's gains tame the few huge channels.
+                gain, bias = (_like(tokens, each) for each in _weights(f"blocks.{index + 1}.norm1"))
+                patches = ops.reshape(_normalise(normal * gain + bias), (-1, length, _WIDTH))[:, 1:]
+                maps.append(ops.reshape(patches, (-1, rows, columns, _WIDTH)))
+        return maps
+
+    def _embed(self, images: Tensor, rows: int, columns: int) -> Tensor:
+        """[B, 1 + rows * columns, 192]: the class token, and then the patches."""
+        size, (kernel, bias) = self.patch_size, _weights("patch_embed.proj")
+        blend = interpolation(size, 16)
+        kernel = np.einsum("ia,jb,wcij->abcw", blend, blend, kernel, optimize=True)
+        top, left = (length % size // 2 for length in images.shape[1:3])
+        images = images[:, top : top + rows * size, left : left + columns * size]
+        patches = ops.transpose(
+            ops.reshape(images, (-1, rows, size, columns, size * 3)), (0, 1, 3, 2, 4)
+        )
+        patches = ops.matmul(
+            ops.reshape(patches, (-1, size * size * 3)),
+            _like(images, _for_tokens(kernel.reshape(-1, _WIDTH))),
+        )
+        first, grid = np.split(_tensors()["pos_embed"][0], [1])
+        blends = interpolation(_GRID, rows), interpolation(_GRID, columns)
+        grid = np.einsum("ri,cj,ijw->rcw", *blends, grid.reshape(_GRID, _GRID, -1), optimize=True)
+        places = np.vstack([first + _tensors()["cls_token"][0], grid.reshape(-1, _WIDTH) + bias])
+        patches = ops.reshape(patches, (-1, rows * columns, _WIDTH))
+        return ops.pad(patches, ((0, 0), (1, 0), (0, 0))) + _like(images, _for_tokens(places))
+
+
+def _attend(normal: Tensor, length: int, block: str) -> Tensor:
+    def heads(part: int, scale: float = 1) -> Tensor:
+        outputs = slice(part * _WIDTH, (part + 1) * _WIDTH)
+        features = _input(normal, block + "norm1", block + "attn.qkv", scale, outputs)
+        return ops.reshape(features, (-1, length, _HEADS, _WIDTH // _HEADS))
+
+    query = ops.transpose(heads(0, (_WIDTH // _HEADS) ** -0.5), (0, 2, 1, 3))
+    shares = ops.softmax(ops.matmul(query, ops.transpose(heads(1), (0, 2, 3, 1))))
+    mixed = ops.matmul(shares, ops.transpose(heads(2), (0, 2, 1, 3)))
+    return ops.reshape(ops.transpose(mixed, (0, 2, 1, 3)), (-1, _WIDTH))
+
+
+def _input(
+    normal: Tensor, norm: str, dense: str, scale: float, outputs: slice = slice(None)
+) -> Tensor:
+    (gain, shift), (kernel, bias) = _weights(norm), (each[outputs] for each in _weights(dense))
+    return _dense(normal, scale * (kernel * gain).T, scale * (bias + kernel @ shift))
+
+
+def _output(features: Tensor, dense: str, scale: float = 1) -> Tensor:
+    kernel, bias = _weights(dense)
+    return _dense(features, _for_tokens(scale * kernel.T), _for_tokens(bias))
+
+
+def _dense(features: Tensor, kernel: np.ndarray, bias: np.ndarray) -> Tensor:
+    return ops.matmul(features, _like(features, kernel)) + _like(features, bias)
+
+
+def _normalise(tokens: Tensor) -> Tensor:
+    power = ops.mean(ops.square(tokens), axis=-1, keepdims=True)
+    return tokens * ops.rsqrt(power + 1e-6 * _SHRINK**2)
+
+
+def _for_tokens(values: np.ndarray) -> np.ndarray:
+    """Weights whose result is added to the tokens: centred, so that no norm need do it."""
+    return np.asarray(_SHRINK * (values - values.mean(axis=-1, keepdims=True)))
+
+
+def _like(features: Tensor, values: np.ndarray) -> Tensor:
+    return ops.cast(np.ascontiguousarray(values, "float32"), features.dtype)
+
+
+def _weights(name: str) -> tuple[np.ndarray, np.ndarray]:
+    return _tensors()[f"{name}.weight"], _tensors()[f"{name}.bias"]
+
+
+@functools.cache
+def _tensors() -> dict[str, np.ndarray]:
+    return download_tensors("timm/vit_tiny_patch16_224.augreg_in21k_ft_in1k")

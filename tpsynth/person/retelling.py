@@ -1,0 +1,63 @@
+"""Retells a caption as a prompt. Captioners nearly all write "a red shirt"; users vary more."""
+
+from random import Random
+
+from tpsynth.person import captions
+from tpsynth.person.captions import LOWER, UPPER, Garment
+from tpsynth.text.choices import choose
+
+_SILENT_SHARE = 0.3
+_ANY_CUT = {
+    (UPPER,): "(shirt|shirt|top|t-shirt|tee)",
+    (LOWER,): "(pants|pants|trousers|trousers|bottoms)",
+    (UPPER, LOWER): "(dress|outfit)",
+}
+# "?" stands for a word that the vocabulary lacks.
+_OPENING = "(|||||a (photo|picture|shot|?) of|this is|here is|(draw|show|show me|?)|? ?)"
+_DOING = "(||||walking|standing|on the street|outside|who is ?|?|? ?|as before|in the photo)"
+_BEFORE = (
+    "(in|wearing|wears|dressed in|with|has on|who has|sporting|clad in|now in|put on|?|? in|,|)"
+    " (a|a|some|) {colour} (||||colored|?) {cut}"
+)
+_AFTER = (
+    "(whose|whose|the|the|their|their|with the|make the|?|) {cut}"
+    " (is|are|is|are|in|in|should be|that is|colored|turned|to|?|:|) {colour}"
+)
+_LINK = "(and|and|and|,|,|.|with|plus|but|while|along with|paired with|?|)"
+
+ADDED_WORDS = " ".join([*_ANY_CUT.values(), _OPENING, _DOING, _BEFORE, _AFTER, _LINK]).format(
+    colour="", cut=""
+)
+
+
+def shorten(caption: str, chance: Random) -> str:
+    """Who it is and, usually, their coloured garments: a text that can still be dyed."""
+    is_silent = chance.random() < _SILENT_SHARE
+    worn = [
+        caption[garment.start : garment.end]
+        for garment in captions.garments(caption)
+        if not is_silent and chance.random() < 0.9
+    ]
+    return " ; ".join([choose(captions.subject(caption, chance), chance), *worn])
+
+
+def reword(short: str, chance: Random) -> str:
+    """What `shorten` gave, with its garments in any order, and colours before or after them."""
+    form = chance.choice([_BEFORE, _AFTER])
+    phrases = [
+        _phrase(short, garment, form if chance.random() < 0.8 else _BEFORE, chance)
+        for garment in captions.garments(short)
+    ]
+    if chance.random() < 0.3:
+        phrases.reverse()
+    who = f"{choose(_OPENING, chance)} {short.partition(' ; ')[0]} {choose(_DOING, chance)}"
+    parts = [who, f" {choose(_LINK, chance)} ".join(phrases)]
+    words = " ".join(parts if chance.random() < 0.85 else parts[::-1]).split()
+    return " ".join(f"x{chance.getrandbits(48)}" if word == "?" else word for word in words)
+
+
+def _phrase(text: str, garment: Garment, form: str, chance: Random) -> str:
+    cut = text[garment.start + len(garment.colour) : garment.end].lstrip(",- ")
+    if chance.random() < 0.3:
+        cut = choose(_ANY_CUT[garment.parts], chance)
+    return choose(form, chance).format(colour=garment.colour, cut=cut)
