@@ -15,7 +15,9 @@ from tpsynth.training import weights
 STORED = Path(__file__).with_name("stored")
 
 
-@pytest.mark.parametrize(("version", "name"), [(1, "face"), (1, "person"), (2, "person")])
+@pytest.mark.parametrize(
+    ("version", "name"), [(1, "face"), (1, "person"), (2, "person"), (3, "person")]
+)
 def test_a_stored_run_resumes_on_its_data_and_draws_what_it_drew(command, tmp_path, version, name):
     stored, data = STORED / f"version_{version}" / name, STORED / "version_1" / name / "data"
     run = shutil.copytree(stored / "run", tmp_path / "run")

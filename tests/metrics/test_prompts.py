@@ -13,6 +13,7 @@ from tpsynth.evaluation.misspelling import misspell
 from tpsynth.evaluation.prose import PROSE
 from tpsynth.evaluation.translations import LANGUAGES
 from tpsynth.face.captions import plain_caption
+from tpsynth.person import retelling
 from tpsynth.pose.joints import DIRECTIONS
 
 
@@ -47,6 +48,15 @@ def test_no_evaluation_prompt_can_be_a_training_caption(training_words):
     frames += [passage.text for passages in PROSE.values() for passage in passages]
     for frame in frames:
         assert words(re.sub(r"{\w+}", "", frame)) - training_words, frame
+
+
+def test_no_retold_caption_leads_into_its_clothes_as_an_evaluation_prompt_does():
+    chance = Random(0)
+    caption = "a man in a red shirt and blue pants"
+    retold = " | ".join(retelling.vary(1, caption, chance) for _ in range(3000))
+    leads = re.findall(r"(\w+ \w+) {(?:top|bottom|\w+_noun)}", " ".join(person_prompts.DRESSED))
+    assert len(leads) >= 4
+    assert not [lead for lead in leads if f" {lead.lower()} " in retold]
 
 
 @pytest.mark.parametrize("language", [ENGLISH, *LANGUAGES.values()])

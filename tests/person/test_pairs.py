@@ -1,3 +1,4 @@
+import dataclasses
 import re
 from random import Random
 
@@ -8,7 +9,7 @@ from tpsynth.data import images, shards
 from tpsynth.person import captions, clothes, retelling
 from tpsynth.person.captions import COLOURS, LOWER, UPPER
 from tpsynth.person.config import PersonConfig
-from tpsynth.person.pairs import UNNAMED, Pairs
+from tpsynth.person.pairs import OTHER_COLOUR, UNNAMED, Pairs
 from tpsynth.pose.examples import examples
 
 
@@ -97,6 +98,15 @@ def test_the_judge_is_told_each_garments_colour_wherever_text_or_reference_gives
                 cloth = np.median(row["image"][row["garments"][..., part]], axis=0)
                 np.testing.assert_allclose(cloth, [*COLOURS.values()][worn], atol=60)
     assert min(only_shown, dyed) > 50
+
+
+def test_the_judge_is_told_no_colour_for_a_part_that_wears_two(posed):
+    caption = "a man in a white shirt under a black jacket, and blue jeans"
+    record = dataclasses.replace(posed[0].record, captions=(caption,))
+    config = PersonConfig(colour_judge_weight=1.0, target_dye_share=0.0)
+    pairs, chance = Pairs(config, examples([record])), Random(0)
+    told = {tuple(pairs.sample(chance)["worn"]) for _ in range(30)}
+    assert told == {(OTHER_COLOUR, [*COLOURS].index("blue")), (OTHER_COLOUR, UNNAMED)}
 
 
 def test_limited_shading_leaves_no_bright_fringe_on_dyed_black_cloth():

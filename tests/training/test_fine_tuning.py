@@ -14,6 +14,7 @@ from tests.training.processes import before_step
 from tpsynth import models, storage
 from tpsynth import train as train_verb
 from tpsynth.data import shards
+from tpsynth.errors import UsageError
 from tpsynth.training import plan, weights
 from tpsynth.training.folder import Description
 
@@ -133,6 +134,20 @@ def test_a_conflict_is_refused_with_its_reason(
     with pytest.raises(SystemExit, match=message):
         command("train", f"--data={data['face']}", f"--run={tmp_path}/run", *flags)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["face", "person"])
+def test_a_transformer_that_cannot_be_had_stops_the_run_before_its_first_stage(
+    command, data, runs, tmp_path, monkeypatch, name
+):
+    def fail():
+        raise UsageError("cannot download")
+
+    monkeypatch.setattr(f"tpsynth.{name}.model.transformer_tensors", fail)
+    flags = f"--init={runs[name]}", f"--data={data[name]}", f"--run={tmp_path}/run"
+    with pytest.raises(SystemExit, match="cannot download"):
+        command("train", *flags, "--transformer_weight=1")
+    assert not (tmp_path / "run" / "checkpoints").exists()
 
 
 def test_a_fine_tune_keeps_the_inits_recipe_but_not_its_batch():

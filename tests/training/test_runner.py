@@ -11,7 +11,6 @@ from tests.training import lines
 from tests.training.processes import before_step
 from tpsynth.errors import UsageError
 from tpsynth.training import weights
-from tpsynth.training.folder import Description
 
 
 @pytest.fixture
@@ -79,17 +78,6 @@ def test_a_run_that_never_saved_may_start_again_with_other_settings(train, monke
     with pytest.raises(UsageError, match=r"at first step 1$"):
         train(steps=2)
     assert np.isfinite(train(steps=2, seed=1)["first/bias"]).all()
-
-
-def test_a_loss_may_be_reweighed_on_resuming_but_not_turned_on_or_off(train, tmp_path):
-    train(steps=2, transformer_weight=1.0)
-    train(steps=3, transformer_weight=2.0)
-    assert Description.read(tmp_path / "run").config["transformer_weight"] == 2
-    with pytest.raises(UsageError, match=r"--transformer_weight=2\.0, not 0"):
-        train(steps=4)
-    train("off", steps=2)
-    with pytest.raises(UsageError, match=r"--transformer_weight=0\.0, not 1"):
-        train("off", steps=3, transformer_weight=1.0)
 
 
 def test_a_missing_early_checkpoint_does_not_cost_the_weights(train, tmp_path):

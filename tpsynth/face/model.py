@@ -21,6 +21,7 @@ from tpsynth.inference import seeds
 from tpsynth.inference.inputs import require, to_pixels
 from tpsynth.inference.photos import decode_photos
 from tpsynth.networks.backbones import BACKBONES
+from tpsynth.networks.vision_transformer import transformer_tensors
 from tpsynth.text import clauses, sentences
 from tpsynth.text.words import WordTokenizer, build_vocabulary
 from tpsynth.training.model import Assets, Model, Signature, Stage, Trained, Weights
@@ -103,6 +104,8 @@ class FaceModel(Model):
                 return [Stage("text_head", config.steps, task)]
             if not config.init:  # An init's head has nothing to learn from new faces.
                 stages.insert(1, Stage("text_head", min(config.head_steps, config.steps), task))
+        if config.transformer_weight:
+            transformer_tensors()  # Fails before any stage if it cannot be downloaded.
         return stages
 
     def signatures(self, resources: tf.Module) -> dict[str, Signature]:

@@ -68,10 +68,12 @@ class VisionTransformer(keras.Model):
             ops.reshape(patches, (-1, size * size * 3)),
             _like(images, _for_tokens(kernel.reshape(-1, _WIDTH))),
         )
-        first, grid = np.split(_tensors()["pos_embed"][0], [1])
+        first, grid = np.split(transformer_tensors()["pos_embed"][0], [1])
         blends = interpolation(_GRID, rows), interpolation(_GRID, columns)
         grid = np.einsum("ri,cj,ijw->rcw", *blends, grid.reshape(_GRID, _GRID, -1), optimize=True)
-        places = np.vstack([first + _tensors()["cls_token"][0], grid.reshape(-1, _WIDTH) + bias])
+        places = np.vstack(
+            [first + transformer_tensors()["cls_token"][0], grid.reshape(-1, _WIDTH) + bias]
+        )
         patches = ops.reshape(patches, (-1, rows * columns, _WIDTH))
         return ops.pad(patches, ((0, 0), (1, 0), (0, 0))) + _like(images, _for_tokens(places))
 
@@ -119,9 +121,9 @@ def _like(features: Tensor, values: np.ndarray) -> Tensor:
 
 
 def _weights(name: str) -> tuple[np.ndarray, np.ndarray]:
-    return _tensors()[f"{name}.weight"], _tensors()[f"{name}.bias"]
+    return transformer_tensors()[f"{name}.weight"], transformer_tensors()[f"{name}.bias"]
 
 
 @functools.cache
-def _tensors() -> dict[str, np.ndarray]:
+def transformer_tensors() -> dict[str, np.ndarray]:
     return download_tensors("timm/vit_tiny_patch16_224.augreg_in21k_ft_in1k")

@@ -1,5 +1,6 @@
 """Text Guided Person Image Synthesis as a whole: its networks, stages and signatures."""
 
+import functools
 from random import Random
 
 import numpy as np
@@ -10,6 +11,7 @@ from tpsynth.errors import UsageError
 from tpsynth.inference import seeds
 from tpsynth.inference.inputs import SPECS, to_pixels
 from tpsynth.inference.photos import decode_photos
+from tpsynth.networks.vision_transformer import transformer_tensors
 from tpsynth.person import captions, retelling
 from tpsynth.person.config import PersonConfig
 from tpsynth.person.generator import NOISE_WIDTH, Generator
@@ -77,11 +79,14 @@ class PersonModel(Model):
     def stages(self, records: list[Record]) -> list[Stage]:
         config, tokenizer = self.config, self.tokenizer
         posed = examples(records, config.scale)
+        vary = functools.partial(retelling.vary, config.prompt_share)
+        if config.transformer_weight:
+            transformer_tensors()  # Fails before any stage if it cannot be downloaded.
         return [
             Stage(
                 "pose",
                 min(config.pose_steps, config.steps),
-                lambda: PoseTask(config, self.stage_one, tokenizer, posed, captions.vary),
+                lambda: PoseTask(config, self.stage_one, tokenizer, posed, vary),
             ),
             Stage(
                 "person",

@@ -52,19 +52,16 @@ class Pairs:
             images.decode(source.record, source.is_mirrored) if source else np.zeros_like(image)
         )
         photo, whole = image.copy(), target.caption(chance)
-        is_retold = self.config.prompt_share and chance.random() < self.config.prompt_share
+        is_retold = retelling.is_retold(self.config.prompt_share, chance)
         caption = (retelling.shorten if is_retold else captions.vary)(whole, chance)
         caption, unsaid = self._disagree(caption, (image, target), (reference, source), chance)
         scale = self.config.scale
         pose = joints.scaled(target.keypoints, scale)
         mask = clothes.body_mask(pose, scale=scale)
         labels = _labels(caption)
-        # Where the text is silent, a reference shows what the whole caption or the dye says.
-        shown = np.where(unsaid == UNNAMED, _labels(whole), unsaid) if has_reference else UNNAMED
-        if is_retold:
-            caption = retelling.reword(caption, chance)
+        text = retelling.reword(caption, chance) if is_retold else caption
         row = {
-            "text": np.array(target.orient(caption, chance), object),
+            "text": np.array(target.orient(text, chance), object),
             "image": image,
             "keypoints": target.keypoints,
             "mask": mask,
@@ -76,7 +73,10 @@ class Pairs:
         if self.config.transformer_weight:
             row["undyed"] = photo
         if self.config.colour_judge_weight:
-            row["worn"] = np.where(labels == UNNAMED, shown, labels)
+            # Where the text is silent, a reference shows what the dye or the whole caption says.
+            shown = np.where(unsaid == UNNAMED, _labels(whole), unsaid)
+            row["worn"] = np.where((labels == UNNAMED) & has_reference, shown, labels)
+            row["worn"][_layered(whole)] = OTHER_COLOUR
             row["garments"] = clothes.garment_masks(pose, scale)
         return row
 
@@ -124,6 +124,16 @@ def _labels(caption: str) -> np.ndarray:
         name = garment.plain_colour
         labels[list(garment.parts)] = _NAMES.index(name) if name else OTHER_COLOUR
     return labels
+
+
+def _layered(caption: str) -> list[int]:
+    """The parts that wear several colours, as in "a white shirt under a black jacket"."""
+    named = captions.garments(caption)
+    return [
+        part
+        for part in (UPPER, LOWER)
+        if len({garment.plain_colour for garment in named if part in garment.parts}) > 1
+    ]
 
 
 def _shade(name: str, chance: Random) -> np.ndarray:

@@ -16,18 +16,29 @@ _ANY_CUT = {
 _OPENING = "(|||||a (photo|picture|shot|?) of|this is|here is|(draw|show|show me|?)|? ?)"
 _DOING = "(||||walking|standing|on the street|outside|who is ?|?|? ?|as before|in the photo)"
 _BEFORE = (
-    "(in|wearing|wears|dressed in|with|has on|who has|sporting|clad in|now in|put on|?|? in|,|)"
+    "(in|wearing|wears|dressed in|with|has on|who has|sporting|clad in|now in|?|? in|,|)"
     " (a|a|some|) {colour} (||||colored|?) {cut}"
 )
 _AFTER = (
-    "(whose|whose|the|the|their|their|with the|make the|?|) {cut}"
+    "(whose|whose|their|their|with their|make their|?) {cut}"
     " (is|are|is|are|in|in|should be|that is|colored|turned|to|?|:|) {colour}"
 )
-_LINK = "(and|and|and|,|,|.|with|plus|but|while|along with|paired with|?|)"
+_LINK = "(and|and|and|,|,|.|with|plus|but|while|along with|?|)"
 
 ADDED_WORDS = " ".join([*_ANY_CUT.values(), _OPENING, _DOING, _BEFORE, _AFTER, _LINK]).format(
     colour="", cut=""
 )
+
+
+def vary(share: float, caption: str, chance: Random) -> str:
+    """For Stage I, which dyes nothing."""
+    if is_retold(share, chance):
+        return reword(shorten(caption, chance), chance)
+    return captions.vary(caption, chance)
+
+
+def is_retold(share: float, chance: Random) -> bool:
+    return share > 0 and chance.random() < share
 
 
 def shorten(caption: str, chance: Random) -> str:

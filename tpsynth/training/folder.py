@@ -13,7 +13,7 @@ WEIGHTS = "weights.safetensors"
 INHERITED = "init.safetensors"
 _CHECKPOINTS = "checkpoints"
 
-# A run may be resumed with other values of these settings, and of the weights of its losses.
+# A run may be resumed with other values of these settings only.
 _ADJUSTABLE = (
     "steps",
     "precision",
@@ -64,10 +64,7 @@ def check_resumable(folder: Path, earlier: Description, config: Config, data: st
     defaults = {field.name: field.default for field in dataclasses.fields(config)}
     before = {"model": earlier.model} | defaults | earlier.config
     for name, value in before.items():
-        now = getattr(config, name, None)
-        # A loss that is turned on or off may bring or drop a network.
-        is_reweighed = name.endswith("_weight") and now and value
-        if now != value and name not in _ADJUSTABLE and not is_reweighed:
+        if name not in _ADJUSTABLE and (now := getattr(config, name, None)) != value:
             raise UsageError(
                 f"{folder} was trained with --{name}={value}, not {now}: "
                 "restore the setting or choose another --run"
