@@ -4,7 +4,7 @@ from setuptools import find_packages, setup
 
 setup(
     name="tpsynth",
-    version="0.2.0",
+    version="0.3.0",
     description="Draws faces and whole people from words, with TensorFlow.",
     long_description=Path(__file__).with_name("README.md").read_text("utf-8"),
     long_description_content_type="text/markdown",

@@ -11,6 +11,8 @@ from tpsynth.training.folder import WEIGHTS, Description
 
 def ship(run: Path) -> Path:
     description = Description.read(run)
+    init = Path(description.config["init"]).name  # Not the trainer's own folders.
+    description = dataclasses.replace(description, config=description.config | {"init": init})
     shipped = models.name_of(description.model, description.config)
     folder, arrays = models.SHIPPED[shipped], weights.read(run / WEIGHTS)
     if shipped == models.MULTILINGUAL:  # The rest is the shipped face's.

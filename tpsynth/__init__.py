@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from tpsynth.inference.calls import Person, Photo
     from tpsynth.library import Model
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def load(model: str | os.PathLike[str]) -> "Model":

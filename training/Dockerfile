@@ -1,5 +1,5 @@
 # tpsynth with CUDA, for kubernetes.yaml. From the repository's root:
-#   docker build --file=training/Dockerfile --tag=tpsynth-training:0.2.0 .
+#   docker build --file=training/Dockerfile --tag=tpsynth-training:0.3.0 .
 FROM python:3.11-slim
 
 WORKDIR /opt/tpsynth

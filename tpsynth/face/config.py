@@ -66,6 +66,9 @@ class FaceConfig(Config):
     rare_boost: float = setting(
         0.5, "How much more often rare attributes are drawn; 0 is not at all.", most=1
     )
+    frontal_share: float = setting(
+        1.0, "Train on this share of the faces: the most symmetric.", least=0.1, most=1
+    )
     shift: int = setting(4, "Most pixels by which the discriminator's input is moved.", most=16)
 
     def __post_init__(self) -> None:

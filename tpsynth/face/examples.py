@@ -12,6 +12,7 @@ from tpsynth.data.record import Record
 from tpsynth.data.sampling import Arrays, text_chance
 from tpsynth.face.captions import free_caption, plain_caption
 from tpsynth.face.config import FaceConfig
+from tpsynth.face.symmetry import symmetry
 from tpsynth.networks.layers import Tensor
 
 _READ_AT_ONCE = 128
@@ -55,6 +56,9 @@ class Faces:
         rarity = np.where(self.attributes, 1 / np.maximum(self.attributes.mean(axis=0), 0.02), 1)
         weights = rarity.max(axis=1) ** config.rare_boost
         weights[self.attributes[:, ATTRIBUTES.index("Blurry")]] = 1
+        if config.frontal_share < 1:
+            scores = np.array([symmetry(images.decode(record)) for record in records])
+            weights[scores < np.quantile(scores, 1 - config.frontal_share)] = 0
         self.cumulative_weights = np.cumsum(weights)
 
     @functools.cached_property

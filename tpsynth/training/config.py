@@ -16,8 +16,9 @@ FINE_TUNING = {
 }
 # These suit one run's data and machine. All else is the recipe, which --init passes on.
 NOT_INHERITED = frozenset(
-    """init only_text_head seed max_records image_size precision batch_size pose_batch_size
-    batch_parts large_discriminator discriminator_learning_rate warm_up_steps""".split()
+    """init only_text_head seed max_records frontal_share image_size precision batch_size
+    pose_batch_size batch_parts large_discriminator discriminator_learning_rate
+    warm_up_steps""".split()
 )
 
 
