@@ -9,6 +9,7 @@ import pytest
 
 from tests.training import lines
 from tests.training.processes import before_step
+from tpsynth.data.batches import batches
 from tpsynth.errors import UsageError
 from tpsynth.training import weights
 
@@ -113,3 +114,9 @@ def test_float16_skips_the_steps_that_overflow_and_resumes_in_any_precision(trai
     for name in ("weights/second/kernel", "adam_mean/second/kernel", "adam_square/second/bias"):
         assert state()[name] == before[name]
     train(steps=302, precision="float32")
+
+
+def test_input_has_no_tuner_to_hold_up_an_exit():
+    dataset = batches(lambda step: {"step": np.array([step])}, dict, first_step=3)
+    assert dataset.options().autotune.enabled is False
+    assert [int(batch["step"][0]) for batch in dataset.take(2)] == [3, 4]

@@ -32,5 +32,8 @@ def batches(
             for name, field in encode(batch).items()
         }
 
-    steps = tf.data.Dataset.counter(first_step)
+    # The tuner's thread can sleep through its cancellation, and hold up an exit for a minute.
+    options = tf.data.Options()
+    options.autotune.enabled = False
+    steps = tf.data.Dataset.counter(first_step).with_options(options)
     return steps.map(tf.autograph.experimental.do_not_convert(build), _PARALLEL_BATCHES).prefetch(2)

@@ -46,9 +46,17 @@ class Trainer:
                     f"a batch of {task.batch_size} does not divide among {count} {name}"
                 )
         self.task, self.config, self.steps, self.strategy = task, config, steps, strategy
+        own = strategy.experimental_local_results(
+            strategy.experimental_distribute_values_from_function(
+                lambda context: context.replica_id_in_sync_group
+            )
+        )
+        self.devices = len(own)
+        # This worker's number, and how many there are.
+        self.place = own[0] // self.devices, strategy.num_replicas_in_sync // self.devices
         self.sheet_batch = next(iter(self._dataset(0).take(1)))
         # The text's length varies. With no spec, each new length would be traced anew.
-        self.batch_spec = self._distributed(0).element_spec
+        self.batch_spec = self._dataset(0, *self.place).element_spec
         # A first pass builds the networks that only training needs. Mirrored variables cannot
         # all be made inside a trace, so it is eager.
         task.losses(_first_rows(self.sheet_batch, 2))
@@ -107,8 +115,8 @@ class Trainer:
         weights.assign(scale | weights.read(checkpoint), self.state(), checkpoint)
 
     def batches(self) -> Iterator[Batch]:
-        """Batches from the current step on, split among the replicas."""
-        return iter(self._distributed(int(self.step_count.numpy())))
+        """This worker's share of each batch, from the current step on."""
+        return iter(self._dataset(int(self.step_count.numpy()), *self.place))
 
     def compile_step(
         self, passes: Sequence[Sequence[str]]
@@ -119,9 +127,10 @@ class Trainer:
             self.step_count.assign_add(1)
             for layer in layers_of(SpectralConvolution, self.networks.values()):
                 layer.refresh()
+            split = self._split(batch)
             for players in passes:
                 results = self.strategy.run(
-                    lambda rows, players=players: self._update(rows, players), (batch,)
+                    lambda rows, players=players: self._update(rows, players), (split,)
                 )
                 losses, has_overflowed = self.strategy.experimental_local_results(results)[0]
                 if self.loss_scale:
@@ -144,16 +153,14 @@ class Trainer:
         sample = functools.partial(sample_share, self.task, self.config, worker, workers)
         return batches(sample, self.task.encode, first_step)
 
-    def _distributed(self, first_step: int) -> tf.distribute.DistributedDataset:
-        def for_worker(context: tf.distribute.InputContext) -> tf.data.Dataset:
-            workers = context.num_input_pipelines
-            dataset = self._dataset(first_step, context.input_pipeline_id, workers)
-            if context.num_replicas_in_sync == workers:
-                return dataset
-            rows = context.get_per_replica_batch_size(self.task.batch_size)
-            return dataset.rebatch(rows, drop_remainder=True)
+    def _split(self, batch: Batch) -> tf.distribute.DistributedValues:
+        """Among this worker's devices. A distributed dataset's tuners cannot be turned off."""
 
-        return self.strategy.distribute_datasets_from_function(for_worker)
+        def rows(context: tf.distribute.experimental.ValueContext) -> Batch:
+            index = context.replica_id_in_sync_group % self.devices
+            return {name: tf.split(field, self.devices)[index] for name, field in batch.items()}
+
+        return self.strategy.experimental_distribute_values_from_function(rows)
 
     def _differentiate(
         self, batch: Batch, players: Sequence[str]
