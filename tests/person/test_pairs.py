@@ -121,8 +121,8 @@ def test_a_retold_caption_keeps_each_colour_with_its_garment():
     caption = "she wears a red short-sleeved blouse, white shoes and green cargo shorts."
     chance, orders = Random(0), set()
     kinds = {
-        "red": {"blouse", "shirt", "top", "tee"},
-        "green": {"shorts", "pants", "trousers", "bottoms"},
+        "red": {"blouse"},
+        "green": {"shorts", "bottoms"},
     }
     for _ in range(300):
         short = retelling.shorten(caption, chance)
@@ -138,3 +138,19 @@ def test_a_retold_caption_keeps_each_colour_with_its_garment():
         assert [colour for colour, _ in found[::2]] == [colour for colour, _ in found[1::2]]
         orders.add(tuple(found[:1]))
     assert len(orders) == 5  # Either garment first, its colour before or after it; or neither.
+
+
+@pytest.mark.parametrize(
+    ("cut", "names"),
+    [
+        ("pants", {"pants", "trousers"}),
+        ("shorts", {"shorts", "bottoms"}),
+        ("skirt", {"skirt"}),
+        ("jacket", {"jacket"}),
+    ],
+)
+def test_retelling_never_changes_a_garments_cut(cut, names):
+    chance = Random(0)
+    texts = " ".join(retelling.reword(f"someone ; black {cut}", chance) for _ in range(100))
+    cuts = re.findall("pants|trousers|shorts|bottoms|skirt|jacket|shirt|tee|top", texts)
+    assert set(cuts) == names

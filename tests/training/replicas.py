@@ -29,7 +29,12 @@ def gradient_gaps(one, other):
 def first_steps(name, folder, strategy):
     settings = {
         "face": {"captions_per_face": 2},
-        "person": {"pose_batch_size": 4, "pose_width": 16, "colour_judge_weight": 1.0},
+        "person": {
+            "pose_batch_size": 4,
+            "pose_width": 16,
+            "colour_judge_weight": 1.0,
+            "variety_weight": 1.0,
+        },
     }[name]
     config, model_class = (
         models.CONFIGS[name](width=4, batch_size=4, transformer_weight=1.0, **settings),

@@ -63,3 +63,6 @@ class PersonConfig(PoseConfig):
     colour_judge_weight: float = setting(
         0.0, "Weight of a classifier that reads the garments' colours in the result."
     )
+    variety_weight: float = setting(
+        0.0, "Weight that makes two seeds draw two people, in rows with no reference."
+    )

@@ -3,14 +3,22 @@
 from random import Random
 
 from tpsynth.person import captions
-from tpsynth.person.captions import LOWER, UPPER, Garment
+from tpsynth.person.captions import Garment
 from tpsynth.text.choices import choose
 
 _SILENT_SHARE = 0.3
-_ANY_CUT = {
-    (UPPER,): "(shirt|shirt|top|t-shirt|tee)",
-    (LOWER,): "(pants|pants|trousers|trousers|bottoms)",
-    (UPPER, LOWER): "(dress|outfit)",
+# Other names for a garment, each as true as the first: shorts must never become trousers.
+_NAMES = {
+    cut: pattern
+    for cuts, pattern in (
+        ("pants,long pants,dress pants,slacks", "(trousers|trousers|pants)"),
+        ("jeans", "(jeans|trousers|pants)"),
+        ("shorts", "(shorts|shorts|shorts|bottoms)"),
+        ("t-shirt,tshirt,t shirt,tee shirt", "(t-shirt|t-shirt|tee|shirt|top)"),
+        ("shirt", "(shirt|shirt|shirt|top)"),
+        ("dress", "(dress|dress|outfit)"),
+    )
+    for cut in cuts.split(",")
 }
 # "?" stands for a word that the vocabulary lacks.
 _OPENING = "(|||||a (photo|picture|shot|?) of|this is|here is|(draw|show|show me|?)|? ?)"
@@ -25,7 +33,7 @@ _AFTER = (
 )
 _LINK = "(and|and|and|,|,|.|with|plus|but|while|along with|?|)"
 
-ADDED_WORDS = " ".join([*_ANY_CUT.values(), _OPENING, _DOING, _BEFORE, _AFTER, _LINK]).format(
+ADDED_WORDS = " ".join([*_NAMES.values(), _OPENING, _DOING, _BEFORE, _AFTER, _LINK]).format(
     colour="", cut=""
 )
 
@@ -69,6 +77,6 @@ def reword(short: str, chance: Random) -> str:
 
 def _phrase(text: str, garment: Garment, form: str, chance: Random) -> str:
     cut = text[garment.start + len(garment.colour) : garment.end].lstrip(",- ")
-    if chance.random() < 0.3:
-        cut = choose(_ANY_CUT[garment.parts], chance)
+    if cut in _NAMES:
+        cut = choose(_NAMES[cut], chance)
     return choose(form, chance).format(colour=garment.colour, cut=cut)

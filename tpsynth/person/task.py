@@ -21,6 +21,7 @@ from tpsynth.person.config import PersonConfig
 from tpsynth.person.discriminator import Discriminator
 from tpsynth.person.generator import NOISE_WIDTH, Generator
 from tpsynth.person.pairs import LABEL_COUNT, Pairs
+from tpsynth.person.variety import sameness_loss
 from tpsynth.pose.heat_maps import WIDTH, pose_maps, skeletons
 from tpsynth.training.task import Player, Task, Tokenizer, adversaries, weighted_terms
 
@@ -119,6 +120,8 @@ class PersonTask(Task):
         image, sentence = result["image"], ops.stop_gradient(result["sentence"])
 
         seen, keypoints = [target, image], batch["keypoints"]
+        if config.variety_weight:  # The same rows from another seed.
+            seen.append(ops.stop_gradient(self._generate(batch, batch["noise"][:, ::-1])["image"]))
         if is_large := config.large_discriminator:
             seen = [distort(images, batch["jitter"]) for images in seen]
             steps = moves(batch["jitter"], WIDTH * config.scale) / config.scale
@@ -128,7 +131,7 @@ class PersonTask(Task):
             flag = batch["has_reference"][:, None]
             sentence = ops.concatenate([sentence, flag], axis=-1)
             pose = ops.concatenate([pose, tile_over(flag, pose)], axis=-1)
-        real, fake = (self.discriminator(images, sentence, pose) for images in seen)
+        real, fake = (self.discriminator(images, sentence, pose) for images in seen[:2])
         terms = stage_two_terms(
             generator_loss(fake),
             masked_loss(image, target, mask),
@@ -148,10 +151,12 @@ class PersonTask(Task):
             )
             errors = ops.sparse_categorical_crossentropy(batch["colours"], logits, from_logits=True)
             extras["colours"] = config.colour_weight, ops.mean(errors)
-        if config.perceptual_weight or config.feature_head_weight:
-            real_maps, fake_maps = (
-                self.backbone(enlarge(each) if is_large else each) for each in seen
-            )
+        if config.perceptual_weight or config.feature_head_weight or config.variety_weight:
+            maps = [self.backbone(enlarge(each) if is_large else each) for each in seen]
+            real_maps, fake_maps = maps[:2]
+            if config.variety_weight:
+                sameness = sameness_loss(seen, maps, batch["mask"], 1 - batch["has_reference"])
+                extras["variety"] = config.variety_weight, sameness
             extras["perceptual"] = (
                 config.perceptual_weight,
                 perceptual_loss(real_maps, fake_maps, is_paired),
