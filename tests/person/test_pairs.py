@@ -154,3 +154,29 @@ def test_retelling_never_changes_a_garments_cut(cut, names):
     texts = " ".join(retelling.reword(f"someone ; black {cut}", chance) for _ in range(100))
     cuts = re.findall("pants|trousers|shorts|bottoms|skirt|jacket|shirt|tee|top", texts)
     assert set(cuts) == names
+
+
+@pytest.mark.parametrize(
+    "legs",
+    [
+        "really short blue jeans",
+        "blue jeans shorts",
+        "knee-length blue pants",
+        "blue pants that end",
+    ],
+)
+def test_a_garment_is_not_retold_without_its_length(legs):
+    chance = Random(0)
+    texts = " ".join(retelling.shorten(f"a man in a red top and {legs}", chance) for _ in range(20))
+    assert "red top" in texts
+    assert "blue" not in texts
+
+
+def test_the_judge_is_not_told_a_dye_that_the_reference_cannot_show(posed):
+    config = PersonConfig(colour_judge_weight=1.0, target_dye_share=1.0, reference_dropout=0.0)
+    record = dataclasses.replace(posed[0].record, captions=("a man",))
+    target = dataclasses.replace(posed[0], record=record)
+    pairs, chance = Pairs(config, [target]), Random(0)
+    pairs.partner = lambda *_: dataclasses.replace(target, keypoints=0 * target.keypoints)
+    worn = {label for _ in range(30) for label in pairs.sample(chance)["worn"]}
+    assert worn == {UNNAMED, OTHER_COLOUR}

@@ -3,8 +3,8 @@ import pytest
 
 from tpsynth.person.variety import sameness_loss
 
-BODY = np.zeros((1, 128, 64), bool)
-BODY[:, :, 16:48] = True
+BODY = np.zeros((1, 128, 64, 1), "float32")
+BODY[:, :, 16:48] = 1
 REAL, DRAWN = np.random.default_rng(0).uniform(-1, 1, (2, 1, 128, 64, 3)).astype("float32")
 
 
@@ -27,6 +27,6 @@ def test_brightness_is_no_difference():
 
 
 def test_another_body_counts_for_more_than_another_background():
-    body, background = (np.where(part[..., None], REAL, DRAWN) for part in (BODY, ~BODY))
+    body, background = (np.where(part, REAL, DRAWN) for part in (BODY, 1 - BODY))
     assert sameness(body) < 0.1
     assert sameness(background) > 0.7

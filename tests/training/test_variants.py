@@ -42,7 +42,7 @@ def alone(record):
             doubled,
             (128, 128),
         ),
-        ("person_finish", ["--image_size=256", "--infers_person"], doubled, (256, 128)),
+        ("person_finish", ["--image_size=256", "--large_discriminator"], doubled, (256, 128)),
         ("person_large", ["--image_size=256"], doubled, (256, 128)),
         ("person", ["--pose_output=regression"], alone, (128, 64)),
         ("ablations/person_msis", [], lambda record: record, (128, 64)),

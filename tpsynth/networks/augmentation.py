@@ -30,6 +30,17 @@ def moves(jitter: Tensor, width: int) -> Tensor:
     return ops.round(jitter[:, :2] * width / 8)
 
 
+def move(images: Tensor, jitter: Tensor) -> Tensor:
+    """Moves each image by its `moves`, filling with zeros."""
+    _, height, width, _ = images.shape
+    steps = moves(jitter, width)
+    for axis, size, equation in ((0, width, "bij,bhjc->bhic"), (1, height, "bij,bjwc->biwc")):
+        places = np.arange(size, dtype="float32")
+        is_source = ops.equal(places[:, None] - places, steps[:, axis, None, None])
+        images = ops.einsum(equation, as_float(is_source), images)
+    return images
+
+
 def distort(images: Tensor, jitter: Tensor) -> Tensor:
     """Changes each image's colours and place, and cuts a hole in half of them.
 
@@ -41,12 +52,9 @@ def distort(images: Tensor, jitter: Tensor) -> Tensor:
     images += 0.2 * contrast * (images - ops.mean(images, axis=(1, 2, 3), keepdims=True))
     images += 0.15 * brightness
 
-    steps, inside = moves(jitter, width), []
-    for axis, size, equation in ((0, width, "bij,bhjc->bhic"), (1, height, "bij,bjwc->biwc")):
-        places = np.arange(size, dtype="float32")
-        is_source = ops.equal(places[:, None] - places, steps[:, axis, None, None])
-        images = ops.einsum(equation, as_float(is_source), images)
+    inside = []
+    for axis, size in enumerate((width, height)):
         middle = (jitter[:, 5 + axis, None] + 1) * size / 2
-        inside.append(as_float(ops.abs(places - middle) < size / 5))
+        inside.append(as_float(ops.abs(np.arange(size, dtype="float32") - middle) < size / 5))
     hole = inside[0][:, None] * inside[1][:, :, None] * as_float(jitter[:, 7, None, None] > 0)
-    return images * (1 - hole[..., None])
+    return move(images, jitter) * (1 - hole[..., None])

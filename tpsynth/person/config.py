@@ -64,5 +64,5 @@ class PersonConfig(PoseConfig):
         0.0, "Weight of a classifier that reads the garments' colours in the result."
     )
     variety_weight: float = setting(
-        0.0, "Weight that makes two seeds draw two people, in rows with no reference."
+        0.0, "Weight that makes two seeds draw two people, with no reference or inferred noise."
     )

@@ -113,8 +113,8 @@ class Pairs:
                 colour = chance.choice(_NAMES)
                 shade = _shade(colour, chance)
                 if dye(*target, (part,), shade):
-                    dye(*source, (part,), shade)
-                    unsaid[part] = _NAMES.index(colour)
+                    is_shown = dye(*source, (part,), shade)
+                    unsaid[part] = _NAMES.index(colour) if is_shown else OTHER_COLOUR
         return caption, unsaid
 
 

@@ -1,5 +1,6 @@
 """Retells a caption as a prompt. Captioners nearly all write "a red shirt"; users vary more."""
 
+import re
 from random import Random
 
 from tpsynth.person import captions
@@ -7,6 +8,9 @@ from tpsynth.person.captions import Garment
 from tpsynth.text.choices import choose
 
 _SILENT_SHARE = 0.3
+# Around a garment's phrase, these change its length: "short blue jeans", "blue jeans shorts".
+_LENGTH_BEFORE = re.compile(r"\b(short|capri|cropped|length),? $")
+_LENGTH_AFTER = re.compile(r" (shorts|that|which)\b")
 # Other names for a garment, each as true as the first: shorts must never become trousers.
 _NAMES = {
     cut: pattern
@@ -55,7 +59,7 @@ def shorten(caption: str, chance: Random) -> str:
     worn = [
         caption[garment.start : garment.end]
         for garment in captions.garments(caption)
-        if not is_silent and chance.random() < 0.9
+        if not is_silent and chance.random() < 0.9 and _stands_alone(caption, garment)
     ]
     return " ; ".join([choose(captions.subject(caption, chance), chance), *worn])
 
@@ -73,6 +77,12 @@ def reword(short: str, chance: Random) -> str:
     parts = [who, f" {choose(_LINK, chance)} ".join(phrases)]
     words = " ".join(parts if chance.random() < 0.85 else parts[::-1]).split()
     return " ".join(f"x{chance.getrandbits(48)}" if word == "?" else word for word in words)
+
+
+def _stands_alone(caption: str, garment: Garment) -> bool:
+    return not (
+        _LENGTH_BEFORE.search(caption[: garment.start]) or _LENGTH_AFTER.match(caption, garment.end)
+    )
 
 
 def _phrase(text: str, garment: Garment, form: str, chance: Random) -> str:

@@ -5,7 +5,7 @@ import numpy as np
 from keras import ops
 
 from tpsynth.data.sampling import Arrays, Batch, text_chance
-from tpsynth.networks.augmentation import distort, moves, sample_jitter, sample_offsets, shift
+from tpsynth.networks.augmentation import distort, move, moves, sample_jitter, sample_offsets, shift
 from tpsynth.networks.backbones import ResNet18
 from tpsynth.networks.layers import Tensor, as_float, flatten, tile_over
 from tpsynth.networks.losses import discriminator_loss, generator_loss
@@ -155,8 +155,10 @@ class PersonTask(Task):
             maps = [self.backbone(enlarge(each) if is_large else each) for each in seen]
             real_maps, fake_maps = maps[:2]
             if config.variety_weight:
-                sameness = sameness_loss(seen, maps, batch["mask"], 1 - batch["has_reference"])
-                extras["variety"] = config.variety_weight, sameness
+                body = as_float(batch["mask"])[..., None]
+                body = move(body, batch["jitter"]) if is_large else body
+                is_free = (1 - batch["has_reference"]) * (1 - is_inferred)
+                extras["variety"] = config.variety_weight, sameness_loss(seen, maps, body, is_free)
             extras["perceptual"] = (
                 config.perceptual_weight,
                 perceptual_loss(real_maps, fake_maps, is_paired),

@@ -19,10 +19,11 @@ def sameness_loss(
 ) -> Tensor:
     """1 for twins, 0 for pictures that differ enough in coarse colour and in deepest features.
 
-    `images` and their `maps` are the real, the drawn and another seed's. `weights` is [B].
+    `images` and their `maps` are the real, the drawn and another seed's. `body` is a mask
+    [B, H, W, 1], and `weights` is [B].
     """
     colours = [_evenly_exposed(_pooled(each, 16)) for each in images]
-    emphasis = ops.maximum(as_float(body), _BACKGROUND_SHARE)[..., None]
+    emphasis = ops.maximum(body, _BACKGROUND_SHARE)
     shortfalls = []
     for real, drawn, other in (colours, [each[-1] for each in maps]):
         cells = _pooled(emphasis, drawn.shape[1])
