@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tpsynth import models
-from tpsynth.person.clothes import find_cloth
+from tpsynth.person.clothes import find_cloth, shin_mask
 from tpsynth.pose import joints
 
 SEEDS = range(16)
@@ -81,3 +81,14 @@ def test_poses_face_as_asked(person, phrase, direction):
 
 def test_with_no_direction_the_seed_picks_one(person):
     assert len(set(person.text_to_pose("A woman in a white dress.", range(64)).orientation)) >= 3
+
+
+def test_trousers_cover_the_shins_and_shorts_do_not(person):
+    def brightness(cut):
+        text = f"A man in a red shirt and black {cut}, facing the camera."
+        people = person.text_to_pose_to_image(text, None, range(48))
+        shins = (image[shin_mask(pose)] for image, pose in zip(*people, strict=True))
+        return np.array([pixels.mean() for pixels in shins if pixels.size])
+
+    trousers, shorts = brightness("trousers"), brightness("shorts")
+    assert min((trousers < 65).mean(), (shorts > 65).mean()) >= 0.85

@@ -46,6 +46,12 @@ def garment_masks(keypoints: np.ndarray, scale: int = 1) -> np.ndarray:
     return np.stack([_paint(keypoints, strokes, scale) for strokes in parts], axis=-1)
 
 
+def shin_mask(keypoints: np.ndarray, scale: int = 1) -> np.ndarray:
+    """Where trousers show cloth, and shorts skin."""
+    shins = [_stretch(*leg[:2], 0.25, 0.85, 0.13) for leg in _limbs(keypoints, joints.SHINS, 0)]
+    return _paint(keypoints, shins, scale)
+
+
 @dataclasses.dataclass(frozen=True)
 class Cloth:
     """The pixels of one garment."""

@@ -72,6 +72,8 @@ class Pairs:
         }
         if self.config.transformer_weight:
             row["undyed"] = photo
+        if self.config.variety_weight:
+            row["named_shins"] = clothes.shin_mask(pose, scale) & (labels[LOWER] != UNNAMED)
         if self.config.colour_judge_weight:
             # Where the text is silent, a reference shows what the dye or the whole caption says.
             shown = np.where(unsaid == UNNAMED, _labels(whole), unsaid)

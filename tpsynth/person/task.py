@@ -21,7 +21,7 @@ from tpsynth.person.config import PersonConfig
 from tpsynth.person.discriminator import Discriminator
 from tpsynth.person.generator import NOISE_WIDTH, Generator
 from tpsynth.person.pairs import LABEL_COUNT, Pairs
-from tpsynth.person.variety import sameness_loss
+from tpsynth.person.variety import sameness_loss, shin_loss
 from tpsynth.pose.heat_maps import WIDTH, pose_maps, skeletons
 from tpsynth.training.task import Player, Task, Tokenizer, adversaries, weighted_terms
 
@@ -159,6 +159,8 @@ class PersonTask(Task):
                 body = move(body, batch["jitter"]) if is_large else body
                 is_free = (1 - batch["has_reference"]) * (1 - is_inferred)
                 extras["variety"] = config.variety_weight, sameness_loss(seen, maps, body, is_free)
+                shins = shin_loss(image, target, batch["named_shins"], is_free)
+                extras["shins"] = config.variety_weight, shins
             extras["perceptual"] = (
                 config.perceptual_weight,
                 perceptual_loss(real_maps, fake_maps, is_paired),

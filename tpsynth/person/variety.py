@@ -12,6 +12,7 @@ from tpsynth.networks.layers import Tensor, as_float
 _ENOUGH = 0.8
 # Another background is the cheapest difference, and does not make another person.
 _BACKGROUND_SHARE = 0.15
+_SHIN_WEIGHT = 3.0
 
 
 def sameness_loss(
@@ -33,6 +34,13 @@ def sameness_loss(
         )
         shortfalls.append(ops.relu(1 - apart / ops.stop_gradient(_ENOUGH * wanted + 1e-6)))
     return ops.mean(weights * ops.stack(shortfalls))
+
+
+def shin_loss(image: Tensor, target: Tensor, shins: Tensor, weights: Tensor) -> Tensor:
+    """The error in the shins' mean colour. Without it, seeds differ by baring trousered legs."""
+    shins = as_float(shins)[..., None]
+    errors = ops.sum((image - target) * shins, axis=(1, 2)) / (ops.sum(shins, axis=(1, 2)) + 1)
+    return _SHIN_WEIGHT * ops.mean(weights[:, None] * ops.abs(errors))
 
 
 def _evenly_exposed(images: Tensor) -> Tensor:
