@@ -22,8 +22,8 @@ from tpsynth.training.config import Config
 from tpsynth.training.task import Task, adversaries
 
 # Shares of the gradient on the pixels, and then of the transformer's part of it.
-_CRITIC_SHARE, _CLOSE_SHARE, _TRANSFORMER_SHARE = 0.5, 0.9, 0.8
-_HEADS_SHARE, _LIKENESS_SHARE, _TRAITS_SHARE = 0.6, 1.0, 0.2
+_CRITIC_SHARE, _CLOSE_SHARE, _TRANSFORMER_SHARE = 0.6, 1.0, 1.0
+_HEADS_SHARE, _LIKENESS_SHARE, _TRAITS_SHARE = 1.0, 0.7, 0.1
 # A rebuilt row's code is this much its picture's, and the rest noise.
 CODE_KEPT = 0.96
 # The share of rebuilt rows fades from the first to the second. Rebuilding teaches fastest, but only

@@ -20,7 +20,7 @@ from tpsynth.training.labels import TraitLessons
 from tpsynth.training.task import Player, Task, Tokenizer
 
 _DECODER_LEARNING_RATE = 2e-3
-_PIXEL_SHARE, _CYCLE_SHARE = 0.5, 0.1
+_PIXEL_SHARE, _CYCLE_SHARE = 0.3, 0.03
 # A 16x16 thumbnail, and 3x2 cells of two taps. Known: the traits' two sides, and the move.
 CODED_FEATURES, CODED_MOVES = 16 * 16 * 3 + 3 * 2 * 2 * 192, 4
 

@@ -25,7 +25,7 @@ from tpsynth.training.labels import TraitLessons
 from tpsynth.training.task import Task, Tokenizer
 
 PATCH_SIZE = 12  # 10x5 patches, with a margin of 4 rows and 2 columns.
-_PIXEL_SHARE, _STRUCTURE_SHARE, _MASK_SHARE, _REFERENCE_MASK_SHARE = 0.5, 0.3, 0.3, 0.5
+_PIXEL_SHARE, _STRUCTURE_SHARE, _MASK_SHARE, _REFERENCE_MASK_SHARE = 0.35, 0.25, 0.3, 0.5
 # A scene's features are a 16x8 thumbnail. A person's are 16 bands of colour, and 5 of two taps.
 SCENE_FEATURES, PERSON_FEATURES = 16 * 8 * 3, 16 * 3 + 5 * 2 * 192
 # Beside the traits, this much is known of a person: colours, pose, scene and move.
