@@ -16,6 +16,7 @@ test: .venv/installed $(if $(shell $(CLIENT_PYTHON) -V 2>/dev/null),.venv/client
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/pytest -q --numprocesses=2 --dist=worksteal
 
 # Named by version, so that an environment of an earlier Python is replaced.
@@ -24,11 +25,11 @@ $(BIN)/pip$(VERSION):
 		Python $(VERSION): install it, for example with `uv python install $(VERSION)`, or set PYTHON))
 	$(PYTHON) -m venv --clear .venv
 
-.venv/installed: $(BIN)/pip$(VERSION) setup.py constraints.txt serving/client/setup.py
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[onnx,test]" --editable serving/client
+.venv/installed: $(BIN)/pip$(VERSION) setup.py constraints.txt
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[onnx,test]"
 	touch $@
 
-.venv/client/installed: .venv/installed
+.venv/client/installed: .venv/installed serving/client/setup.py
 	$(CLIENT_PYTHON) -m venv .venv/client
 	.venv/client/bin/pip install --quiet --editable serving/client
 	touch $@

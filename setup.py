@@ -10,15 +10,18 @@ setup(
     long_description_content_type="text/markdown",
     license="MIT for the code; the shipped weights are for non-commercial research",
     python_requires=">=3.14,<3.15",  # TensorFlow has no build for 3.15.
-    packages=find_packages(include=["tpsynth", "tpsynth.*"]),
+    # `tpsynth.load` has the client's methods. No index has the client, so it comes along.
+    packages=[*find_packages(include=["tpsynth", "tpsynth.*"]), "tpsynth_client"],
+    package_dir={"tpsynth": "tpsynth", "tpsynth_client": "serving/client/tpsynth_client"},
     package_data={
+        "tpsynth_client": ["py.typed"],
         "tpsynth": [
             "py.typed",
             "pretrained/*/*",
             "evaluation/prompts/*",
             "server/page/*",
             "text/phrasebooks/*/*.ini",
-        ]
+        ],
     },
     # Each floor is the release that is tested. Each ceiling says what forces it.
     install_requires=[
@@ -37,6 +40,7 @@ setup(
         "platformdirs>=4.16",
         "pooch>=1.9",
         "prometheus-client>=0.27",
+        "protobuf>=7.37",
         "pyspellchecker>=0.9",
         "safetensors>=0.8",
         "scipy>=1.18",  # Reads Market-1501's attribute file.
@@ -53,6 +57,7 @@ setup(
         "onnx": ["tf2onnx>=1.17"],
         "test": [
             "build",
+            "import-linter",
             "mypy",
             "onnxruntime",
             "playwright",

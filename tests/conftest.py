@@ -17,9 +17,9 @@ if "PYTEST_XDIST_WORKER" not in os.environ:  # Workers share their parent's, and
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 
 import tpsynth
-from tpsynth import __main__, cli, models, train
+from tpsynth import __main__, cli, train
 from tpsynth.data import drawn, preparation
-from tpsynth.inference import catalogue
+from tpsynth.runtime import catalogue, models
 from tpsynth.training import weights
 from tpsynth.training.folder import WEIGHTS, Description
 
@@ -73,7 +73,7 @@ def command():
     def run(*arguments):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(sys, "argv", ["tpsynth", *map(str, arguments)])
-            patch.setattr("tpsynth.cli.start_tensorflow", lambda: None)
+            patch.setattr("tpsynth.silence.start_tensorflow", lambda: None)
             try:
                 __main__.main()
             finally:

@@ -18,8 +18,8 @@ import pytest
 import tpsynth
 from tests.data import fixtures
 from tpsynth import cli
-from tpsynth.inference import catalogue
-from tpsynth.pose import estimator
+from tpsynth.body import estimator
+from tpsynth.runtime import catalogue
 from tpsynth.server.process import served
 
 ROOT = Path(__file__).parent.parent

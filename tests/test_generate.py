@@ -8,8 +8,8 @@ from PIL import ExifTags, Image
 
 import tpsynth
 from tests.data.fixtures import MOVENET, needs_movenet, phone_photo, walker
-from tpsynth.inference import calls
-from tpsynth.pose import estimator, joints, photos
+from tpsynth.body import estimator, joints, photos
+from tpsynth_client import calls
 
 TEXTS = ["A smiling woman.", "../Une femme âgée; $(x) 女", "A smiling woman."]
 

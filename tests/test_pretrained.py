@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from tpsynth import models
+from tpsynth.body import joints
 from tpsynth.person.clothes import find_cloth, shin_mask
-from tpsynth.pose import joints
+from tpsynth.runtime import models
 
 SEEDS = range(16)
 

@@ -9,7 +9,7 @@ import pytest
 import tensorflow as tf
 from PIL import Image
 
-from tpsynth import models
+from tpsynth.runtime import models
 from tpsynth.server.servables import Repository
 from tpsynth.training import weights
 from tpsynth.training.folder import checkpoint

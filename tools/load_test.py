@@ -23,7 +23,7 @@ import tensorflow as tf
 from tensorflow_serving.apis import predict_pb2, prediction_service_pb2_grpc
 
 import tpsynth
-from tpsynth.inference import catalogue
+from tpsynth.runtime import catalogue
 from tpsynth.server.process import Served, served
 
 CLIENTS = 32

@@ -10,7 +10,7 @@ import copy
 import sys
 from pathlib import Path
 
-from tpsynth import models
+from tpsynth.runtime import models
 from tpsynth.training import weights
 from tpsynth.training.config import HEAD
 from tpsynth.training.folder import WEIGHTS, Description

@@ -1,16 +1,14 @@
 """What every verb shares: flag parsing, a quiet TensorFlow and one-line errors."""
 
-import logging
 import os
 import sys
-import warnings
 from collections.abc import Callable, Sequence
 
 from absl import flags
 
 from tpsynth import flagfiles, silence
 from tpsynth.errors import UsageError
-from tpsynth.inference.calls import InputError
+from tpsynth_client.calls import InputError
 
 MODEL_HELP = "face, person, face-multilingual, a run folder or an exported version folder."
 
@@ -32,7 +30,7 @@ def run(
         if extra := values(["tpsynth", *expanded])[1:]:
             raise UsageError(f"unexpected argument {extra[0]!r}: flags look like --name=value")
         if any("://" in argument for argument in expanded):
-            start_tensorflow()  # Opening a remote path would import it, noisily.
+            silence.start_tensorflow()  # Opening a remote path would import it, noisily.
         _expand_home(values)
         main(values)
     except _expected_errors() as error:
@@ -46,15 +44,6 @@ def required(values: flags.FlagValues, *names: str) -> None:
     for name in names:
         if values[name].value in (None, ""):
             raise UsageError(f"--{name} is required: {values[name].help}")
-
-
-def start_tensorflow() -> None:
-    """Imports TensorFlow. A command owns its process, so it hides Python's warnings as well."""
-    if not silence.is_log_wanted():
-        os.environ["GRPC_VERBOSITY"] = "NONE"
-        warnings.simplefilter("ignore")
-        logging.disable(logging.WARNING)
-    silence.import_tensorflow()
 
 
 def _expected_errors() -> tuple[type[Exception], ...]:

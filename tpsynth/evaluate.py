@@ -9,12 +9,12 @@ from pathlib import Path
 
 from absl import flags
 
-from tpsynth import cli, storage
+from tpsynth import cli, silence, storage
+from tpsynth.body import estimator
 from tpsynth.errors import UsageError
 from tpsynth.evaluation import COUNTS, GROUPS, Options, report
-from tpsynth.inference import catalogue
 from tpsynth.metrics.vqa import Answerer
-from tpsynth.pose import estimator
+from tpsynth.runtime import catalogue
 
 FLAGS = flags.FlagValues()
 flags.DEFINE_string("model", None, cli.MODEL_HELP, flag_values=FLAGS)
@@ -61,7 +61,7 @@ def main(values: flags.FlagValues) -> None:
     folder = catalogue.locate(values.model)
     out = storage.location(values.out) if values.out else _unused_folder()
     report.check_folder(out)
-    cli.start_tensorflow()
+    silence.start_tensorflow()
     from tpsynth.evaluation.running import evaluate
 
     groups, skipped = (

@@ -5,8 +5,8 @@ usage: tpsynth export --model=MODEL --out=MODELS [--name=NAME] [--onnx]
 
 from absl import flags
 
-from tpsynth import cli, storage
-from tpsynth.inference import catalogue
+from tpsynth import cli, silence, storage
+from tpsynth.runtime import catalogue
 
 FLAGS = flags.FlagValues()
 flags.DEFINE_string("model", None, cli.MODEL_HELP, flag_values=FLAGS)
@@ -24,7 +24,7 @@ flags.DEFINE_bool("onnx", False, "Also write ONNX graphs, in assets.extra.", fla
 def main(values: flags.FlagValues) -> None:
     cli.required(values, "model", "out")
     out = storage.location(values.out)
-    cli.start_tensorflow()
+    silence.start_tensorflow()
     print(f"Wrote {catalogue.export(values.model, out, values.onnx, values.name)}")
 
 

@@ -13,14 +13,16 @@ from absl import flags
 from tqdm import tqdm
 
 import tpsynth
-from tpsynth import cli, prompts, storage
-from tpsynth.album import Album, Picture
+from tpsynth import cli, silence, storage
+from tpsynth.body import estimator, photos
 from tpsynth.errors import UsageError
-from tpsynth.inference import calls, catalogue, sheets
-from tpsynth.pose import estimator, photos
+from tpsynth.jobs import prompts
+from tpsynth.jobs.album import Album, Picture
+from tpsynth.runtime import catalogue, sheets
+from tpsynth_client import calls
 
 if TYPE_CHECKING:
-    from tpsynth.library import Model
+    from tpsynth.runtime.library import Model
 
 _DRAWN = {
     "face": "sex, age, hair, expression, glasses or the like",
@@ -66,7 +68,7 @@ def main(values: flags.FlagValues) -> None:
     seeds = range(values.seed, values.seed + values.count)
     wanted = [Picture(number, text, seed) for number, text in enumerate(texts, 1) for seed in seeds]
     album = Album(out, _recipe(folder, texts, values)) if is_folder else None
-    cli.start_tensorflow()
+    silence.start_tensorflow()
     model = tpsynth.load(folder)
     readings = _read(model, texts, values)
     draw, is_quiet = _drawer(model, values), not values.prompts and len(wanted) <= _PER_CALL

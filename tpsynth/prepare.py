@@ -7,9 +7,9 @@ import signal
 
 from absl import flags
 
-from tpsynth import cli, storage
+from tpsynth import cli, silence, storage
+from tpsynth.body import estimator
 from tpsynth.data.layouts import READERS
-from tpsynth.pose import estimator
 
 FLAGS = flags.FlagValues()
 flags.DEFINE_string("source", None, "The data set's folder.", flag_values=FLAGS)
@@ -47,7 +47,7 @@ flags.DEFINE_bool(
 
 def main(values: flags.FlagValues) -> None:
     cli.required(values, "source", "out")
-    cli.start_tensorflow()
+    silence.start_tensorflow()
     from tpsynth.data import preparation
 
     source, out = storage.location(values.source), storage.location(values.out)

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from absl import flags
 
-from tpsynth import cli, models
+from tpsynth import cli, silence
+from tpsynth.body import estimator
 from tpsynth.errors import UsageError
-from tpsynth.pose import estimator
+from tpsynth.runtime import models
 
 FLAGS = flags.FlagValues()
 flags.DEFINE_string(
@@ -54,7 +55,7 @@ def main(values: flags.FlagValues) -> None:
     if values.tls_certificate is not None or values.tls_key is not None:
         cli.required(values, "tls_certificate", "tls_key")
         tls = Path(values.tls_key), Path(values.tls_certificate)
-    cli.start_tensorflow()
+    silence.start_tensorflow()
     from tpsynth.server.running import serve
 
     served = Path(values.models) if values.models else values.shipped

@@ -2,8 +2,10 @@
 
 import contextlib
 import importlib
+import logging
 import os
 import threading
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -33,3 +35,12 @@ def import_tensorflow() -> None:
     # Its libraries write to stderr as they load, before they read any setting.
     with contextlib.nullcontext() if is_log_wanted() else muted_stderr():
         importlib.import_module("tensorflow")
+
+
+def start_tensorflow() -> None:
+    """Imports TensorFlow. A command owns its process, so it hides Python's warnings as well."""
+    if not is_log_wanted():
+        os.environ["GRPC_VERBOSITY"] = "NONE"
+        warnings.simplefilter("ignore")
+        logging.disable(logging.WARNING)
+    import_tensorflow()

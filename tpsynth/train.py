@@ -10,9 +10,9 @@ from pathlib import Path
 
 from absl import flags
 
-from tpsynth import cli, models, storage
+from tpsynth import cli, silence, storage
 from tpsynth.errors import UsageError
-from tpsynth.inference import catalogue
+from tpsynth.runtime import catalogue, models
 from tpsynth.training.config import FINE_TUNING, NOT_INHERITED, Config
 from tpsynth.training.folder import DESCRIPTION, Description, saved_run
 
@@ -110,7 +110,7 @@ def main(values: flags.FlagValues) -> None:
     data, run = storage.location(values.data), storage.location(values.run)
     base, init = _base(values.init, run)
     config = read_config(values, base)
-    cli.start_tensorflow()
+    silence.start_tensorflow()
     from tpsynth.training import devices, plan, runner
 
     model_class = models.model_class(config)

@@ -31,7 +31,7 @@ def prepared(source, say=str, splits=("train",), **options):
 
 def walker():
     """A man in red who faces the camera, invented by the person model."""
-    return Image.open(Path(__file__).parents[1] / "pose" / "walker.png").convert("RGB")
+    return Image.open(Path(__file__).parents[1] / "body" / "walker.png").convert("RGB")
 
 
 def phone_photo(size=(1200, 900), corner=(850, 300)):

@@ -8,10 +8,10 @@ from PIL import Image, ImageDraw
 
 from tests.data import fixtures
 from tests.data.fixtures import MOVENET, needs_movenet, prepared
-from tpsynth.data import face_frames, images
-from tpsynth.data.frames import Frame
+from tpsynth.body import estimator, face_frames, joints
+from tpsynth.body.frames import Frame
+from tpsynth.data import images
 from tpsynth.errors import UsageError
-from tpsynth.pose import estimator, joints
 
 # Where a crop has them, as shares of its side from its middle.
 HEAD = {

@@ -17,11 +17,11 @@ from tests.data import fixtures
 from tests.data.fixtures import FACES, MOVENET, PEOPLE, SHARED, needs_movenet
 from tests.training.test_remote import bucket  # noqa: F401
 from tpsynth import storage
+from tpsynth.body import estimator, joints
 from tpsynth.data import images, pedes, preparation, shards, splits
 from tpsynth.data.folder import LINK_OUT, Folder
 from tpsynth.data.record import SPLITS, Record
 from tpsynth.person import captions
-from tpsynth.pose import estimator, joints
 
 
 @pytest.fixture

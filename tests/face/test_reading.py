@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from tpsynth import models
 from tpsynth.data import shards
 from tpsynth.data.celeba import ATTRIBUTES
 from tpsynth.errors import UsageError
 from tpsynth.face.config import FaceConfig
 from tpsynth.face.phrasing import make_clauses
 from tpsynth.face.reading import combine
-from tpsynth.inference import seeds
+from tpsynth.graph import seeds
+from tpsynth.runtime import models
 from tpsynth.text import MINILM, sentences
 from tpsynth.training import weights
 from tpsynth.training.folder import Description

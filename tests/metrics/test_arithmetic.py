@@ -3,9 +3,9 @@ import pytest
 import scipy.linalg
 from skimage.metrics import structural_similarity
 
+from tpsynth.body import joints
 from tpsynth.errors import UsageError
 from tpsynth.metrics import distances, neighbours, poses, probes, similarity, vqa
-from tpsynth.pose import joints
 
 # Someone facing the camera. Their torso is 40 pixels long and their head's box is 12 by 16.
 POSE = np.array(

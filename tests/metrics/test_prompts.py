@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from tpsynth.body.joints import DIRECTIONS
 from tpsynth.data import traits
 from tpsynth.data.celeba import ATTRIBUTES
 from tpsynth.evaluation import face_prompts, person_prompts, trait_prompts
@@ -15,7 +16,6 @@ from tpsynth.evaluation.reading import colour_name
 from tpsynth.evaluation.translations import LANGUAGES
 from tpsynth.face.captions import plain_caption
 from tpsynth.person import retelling
-from tpsynth.pose.joints import DIRECTIONS
 from tpsynth.text.colours import COLOURS
 from tpsynth.text.grammar import Writer
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tpsynth.body import joints
 from tpsynth.data import drawn, preparation, shards
 from tpsynth.data.record import Record
 from tpsynth.errors import UsageError
@@ -20,10 +21,9 @@ from tpsynth.evaluation.people import PersonProtocol
 from tpsynth.evaluation.photos import Photos, pixels
 from tpsynth.evaluation.results import Score
 from tpsynth.evaluation.wardrobe import worn
-from tpsynth.inference.calls import Calls
 from tpsynth.metrics import inception
 from tpsynth.metrics.resizing import resize
-from tpsynth.pose import joints
+from tpsynth_client.calls import Calls
 
 
 def thumbnails(images):

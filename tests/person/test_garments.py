@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from tpsynth.body import garments
 from tpsynth.data import drawn
-from tpsynth.person.traits import garments
 
 SEEDS = range(6)
 

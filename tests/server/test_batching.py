@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tpsynth.inference.calls import InputError
 from tpsynth.server.batching import Batcher
 from tpsynth.server.status import Code, StatusError
+from tpsynth_client.calls import InputError
 
 
 class Doubler:

@@ -17,7 +17,7 @@ from google.protobuf import (
 from tensorflow.core.protobuf import saved_model_pb2
 from tensorflow_serving.config import model_server_config_pb2
 
-from tpsynth.inference import warmup
+from tpsynth.runtime import warmup
 
 # tensorflow-serving-api lacks these three messages. Names and types are those of Serving 2.20.0's
 # session_bundle_config.proto and monitoring_config.proto.

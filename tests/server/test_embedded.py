@@ -18,7 +18,7 @@ from tensorflow_serving.apis.model_pb2 import ModelSpec
 
 import tpsynth_client
 from tpsynth.errors import UsageError
-from tpsynth.inference import catalogue
+from tpsynth.runtime import catalogue
 from tpsynth.server import grpc_api, rest_api
 from tpsynth.server.process import served
 from tpsynth.server.servables import Repository

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tpsynth.body import estimator
 from tpsynth.errors import UsageError
-from tpsynth.pose import estimator
 from tpsynth.server import framing
 
 

@@ -18,7 +18,7 @@ from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from tools.browser import CHROMIUM, chromium
-from tpsynth.pose import joints
+from tpsynth.body import joints
 from tpsynth.server import grpc_api, playground, rest_api
 from tpsynth.server.framing import Framer
 from tpsynth.server.service import Service
@@ -383,7 +383,7 @@ def test_a_dropped_photo_is_framed_to_its_person(visit, person, root, tmp_path):
     movenet = root.parent / "shared" / "models" / "movenet_lightning.tflite"
     if not movenet.exists():
         pytest.skip("needs MoveNet in ../shared/models")
-    walker = Image.open(root / "tests" / "pose" / "walker.png").convert("RGB")
+    walker = Image.open(root / "tests" / "body" / "walker.png").convert("RGB")
     scene = Image.new("RGB", (1500, 2000), "grey")
     scene.paste(walker.resize((500, 1000), Image.Resampling.BICUBIC), (60, 800))
     with serving({"person": person}, str(movenet)) as url:

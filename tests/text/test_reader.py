@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from tests.server.test_deployment import check_ops_and_warm_up
-from tpsynth.inference.calls import InputError
 from tpsynth.text.colours import COLOURS, english
+from tpsynth_client.calls import InputError
 
 ORIGINS = """white Black Asian African Latina Indian Chinese Arab Irish Swedish Nigerian Jewish
 Muslim Sikh Amish Kurdish Bolivian Zulu Jain Uzbek""".split()

@@ -14,8 +14,8 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from tpsynth import models
 from tpsynth.data import shards
+from tpsynth.runtime import models
 from tpsynth.training import devices
 from tpsynth.training.trainer import Trainer
 

@@ -11,10 +11,11 @@ import pytest
 import tensorflow as tf
 
 from tests.training.processes import before_step
-from tpsynth import models, storage
+from tpsynth import storage
 from tpsynth import train as train_verb
 from tpsynth.data import shards
 from tpsynth.errors import UsageError
+from tpsynth.runtime import models
 from tpsynth.training import plan, weights
 from tpsynth.training.folder import Description
 

@@ -4,8 +4,8 @@ import keras
 import pytest
 import tensorflow as tf
 
-from tpsynth import models
 from tpsynth.data import shards
+from tpsynth.runtime import models
 from tpsynth.training.trainer import Trainer
 
 TINY = [

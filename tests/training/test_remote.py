@@ -13,7 +13,7 @@ from tests.training import lines
 from tpsynth import storage
 from tpsynth.data import shards
 from tpsynth.errors import UsageError
-from tpsynth.inference import catalogue
+from tpsynth.runtime import catalogue
 from tpsynth.training import locking, weights
 
 

@@ -7,9 +7,8 @@ import pytest
 import tensorflow as tf
 
 from tests.data import fixtures
-from tpsynth import models
 from tpsynth.data import shards
-from tpsynth.inference import catalogue
+from tpsynth.runtime import catalogue, models
 from tpsynth.training import weights
 from tpsynth.training.folder import WEIGHTS
 from tpsynth.training.trainer import Trainer

@@ -9,9 +9,9 @@ import pytest
 import tensorflow as tf
 from PIL import Image
 
-from tpsynth import models
+from tpsynth.body import joints
 from tpsynth.data import shards
-from tpsynth.pose import joints
+from tpsynth.runtime import models
 
 TINY = ["--width=4", "--batch_size=4"]
 

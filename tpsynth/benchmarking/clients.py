@@ -13,8 +13,8 @@ from tensorflow_serving.apis import predict_pb2, prediction_service_pb2_grpc
 
 from tpsynth.benchmarking.inference import PROMPTS, predict_request
 from tpsynth.benchmarking.timing import TURNS, Row, summarise, time_calls
-from tpsynth.inference import catalogue
-from tpsynth.inference.loading import LoadedModel
+from tpsynth.runtime import catalogue
+from tpsynth.runtime.loading import LoadedModel
 from tpsynth.server.process import served
 
 _CLIENTS = 32

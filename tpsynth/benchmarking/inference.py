@@ -14,10 +14,10 @@ from PIL import Image
 from tensorflow_serving.apis import predict_pb2, prediction_service_pb2_grpc
 
 from tpsynth.benchmarking.timing import Row, summarise, time_in_turns
-from tpsynth.inference import catalogue
-from tpsynth.inference.calls import write_tensor
-from tpsynth.inference.loading import LoadedModel
+from tpsynth.runtime import catalogue
+from tpsynth.runtime.loading import LoadedModel
 from tpsynth.server.process import served
+from tpsynth_client.calls import write_tensor
 
 _BATCH_SIZES = (1, 8, 32)
 PROMPTS = {

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from tpsynth import cli, models
+from tpsynth import silence
 from tpsynth.benchmarking.timing import Row, summarise, time_process
+from tpsynth.runtime import models
 
 NAMES = ("startup", "inference", "clients", "prepare", "training")
 
@@ -79,5 +80,5 @@ def _isolated(section: str, *arguments: object) -> list[Row]:
 
 
 def _measure(section: str, *arguments: object) -> list[Row]:
-    cli.start_tensorflow()
+    silence.start_tensorflow()
     return list(pkgutil.resolve_name(f"tpsynth.benchmarking.{section}:measure")(*arguments))

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import tensorflow as tf
 
-from tpsynth import models
 from tpsynth.benchmarking.timing import Row, summarise, time_calls, time_in_turns
 from tpsynth.data import shards
 from tpsynth.data.sampling import Batch
 from tpsynth.face.config import FaceConfig
+from tpsynth.runtime import models
 from tpsynth.text.sentences import load_encoder
 from tpsynth.training import devices
 from tpsynth.training.task import Task

@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
-from tpsynth.data import face_frames, frames, keypoint_scales, masks
+from tpsynth.body import face_frames, frames
+from tpsynth.data import keypoint_scales, masks
 from tpsynth.data.record import Record
-from tpsynth.inference import photo_files
-from tpsynth.inference.photo_files import UNREADABLE as UNREADABLE
-from tpsynth.inference.photo_files import open_photo as open_photo
+from tpsynth_client import photo_files
+from tpsynth_client.photo_files import UNREADABLE as UNREADABLE
+from tpsynth_client.photo_files import open_photo as open_photo
 
 FindPose = Callable[[Image.Image], np.ndarray]
 Cut = Callable[[Image.Image], Image.Image]

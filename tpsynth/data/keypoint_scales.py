@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from tpsynth.body import joints
 from tpsynth.errors import UsageError
-from tpsynth.pose import joints
 
 Size = tuple[int, int]  # Width and height of the upright image.
 

@@ -12,15 +12,16 @@ from pathlib import Path
 from tqdm import tqdm
 
 from tpsynth import storage
-from tpsynth.data import extras, face_frames, images, keypoint_scales, layouts, shards, splits
+from tpsynth.body import face_frames
+from tpsynth.body.estimator import PoseEstimator
+from tpsynth.body.frames import NoPersonError
+from tpsynth.data import extras, images, keypoint_scales, layouts, shards, splits
 from tpsynth.data.folder import LINK_OUT, Folder
-from tpsynth.data.frames import NoPersonError
 from tpsynth.data.images import UNREADABLE, FindPose, attach_image
 from tpsynth.data.masks import MaskError
 from tpsynth.data.record import SPLITS, Record
 from tpsynth.data.source import Source
 from tpsynth.errors import UsageError
-from tpsynth.pose.estimator import PoseEstimator
 
 SKIPPED = "skipped.json"
 

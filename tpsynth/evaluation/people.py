@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from tpsynth.body import joints
+from tpsynth.body.estimator import NoPersonError, PoseEstimator
 from tpsynth.data.record import Record
 from tpsynth.errors import UsageError
 from tpsynth.evaluation import person_prompts
@@ -32,11 +34,9 @@ from tpsynth.evaluation.stage_one import keypoints_of, stage_one_scores
 from tpsynth.evaluation.trait_prompts import ask_for
 from tpsynth.evaluation.traits import TraitProbe
 from tpsynth.evaluation.wardrobe import Wardrobe, label, worn
-from tpsynth.inference.calls import MOST_TEXT_BYTES
 from tpsynth.metrics import poses, similarity
 from tpsynth.metrics.vqa import all_right
-from tpsynth.pose import joints
-from tpsynth.pose.estimator import NoPersonError, PoseEstimator
+from tpsynth_client.calls import MOST_TEXT_BYTES
 
 _MAIN_TRAITS = ("female", "long_hair", "long_lower", "backpack")
 

@@ -19,10 +19,10 @@ from tpsynth.evaluation.photos import Photos, pixels
 from tpsynth.evaluation.reading import fresh_prompt_scores
 from tpsynth.evaluation.results import Results, Score, Sheet, count_name, mean_score, require
 from tpsynth.evaluation.traits import Stated, trait_scores
-from tpsynth.inference.calls import MOST_TEXT_BYTES
-from tpsynth.inference.loading import LoadedModel
 from tpsynth.metrics import distances, inception
 from tpsynth.metrics.dinov2 import Dinov2
+from tpsynth.runtime.loading import LoadedModel
+from tpsynth_client.calls import MOST_TEXT_BYTES
 
 Item = TypeVar("Item")
 

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from tpsynth.evaluation.results import Detail, Results, Score, mean_score, means, require
-from tpsynth.inference.calls import Reading
-from tpsynth.inference.loading import LoadedModel
+from tpsynth.runtime.loading import LoadedModel
+from tpsynth_client.calls import Reading
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _DIRECTIONS = {"the camera": "front", "away": "back", "left": "left", "right": "right"}

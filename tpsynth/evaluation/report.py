@@ -14,7 +14,7 @@ from PIL import Image
 from tpsynth import storage
 from tpsynth.errors import UsageError
 from tpsynth.evaluation.results import Score, Sheet
-from tpsynth.inference.sheets import labelled, png
+from tpsynth.runtime.sheets import labelled, png
 
 SCORES, PAGE = "scores.json", "report.html"
 

@@ -16,7 +16,7 @@ from tpsynth.evaluation.people import PersonProtocol
 from tpsynth.evaluation.photos import Photos
 from tpsynth.evaluation.report import Report
 from tpsynth.evaluation.results import Score
-from tpsynth.inference import DESCRIPTION
+from tpsynth.runtime import DESCRIPTION
 
 _PROTOCOLS = {"face": FaceProtocol, "person": PersonProtocol}
 

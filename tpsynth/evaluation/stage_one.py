@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tpsynth.body import joints
 from tpsynth.data.record import Record
 from tpsynth.evaluation import person_prompts
 from tpsynth.evaluation.photos import PROBE_IMAGES
@@ -11,7 +12,6 @@ from tpsynth.evaluation.protocol import Protocol
 from tpsynth.evaluation.results import Results, mean_score, means
 from tpsynth.evaluation.wardrobe import label
 from tpsynth.metrics import poses
-from tpsynth.pose import joints
 
 _VARIETY_PROMPTS, _VARIETY_SEEDS = 32, 8
 

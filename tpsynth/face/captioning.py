@@ -8,8 +8,8 @@ from tpsynth.face.captions import plain_caption
 from tpsynth.face.config import FaceConfig
 from tpsynth.face.decoder import Decoder
 from tpsynth.face.examples import is_labelled, make_captions, own_captions
-from tpsynth.inference.inputs import require
-from tpsynth.inference.photos import decode_photos
+from tpsynth.graph.inputs import require
+from tpsynth.graph.photos import decode_photos
 from tpsynth.text.words import WordTokenizer, build_vocabulary
 from tpsynth.training.model import Outputs, Signature
 

@@ -18,8 +18,8 @@ from tpsynth.face.head_task import HeadTask
 from tpsynth.face.networks import NOISE_WIDTH, Generator, TextHead, condition
 from tpsynth.face.reading import combine, read_clauses
 from tpsynth.face.task import FaceTask
-from tpsynth.inference import seeds
-from tpsynth.inference.inputs import to_pixels
+from tpsynth.graph import seeds
+from tpsynth.graph.inputs import to_pixels
 from tpsynth.networks.backbones import BACKBONES
 from tpsynth.networks.vision_transformer import transformer_tensors
 from tpsynth.text import clauses, sentences

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from tpsynth.pose import joints
+from tpsynth.body import joints
 
 HEAD = (joints.NOSE, joints.RIGHT_EYE, joints.LEFT_EYE, joints.RIGHT_EAR, joints.LEFT_EAR)
 

@@ -5,8 +5,8 @@ import functools
 import numpy as np
 from PIL import Image, ImageDraw
 
+from tpsynth.body import joints
 from tpsynth.metrics.poses import HEAD
-from tpsynth.pose import joints
 
 _SIGMA, _RADIUS = 1.5, 5
 _MEAN_FLOOR, _VARIANCE_FLOOR = (0.01 * 255) ** 2, (0.03 * 255) ** 2

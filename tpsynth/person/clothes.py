@@ -6,9 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 from PIL import Image, ImageDraw
 
+from tpsynth.body import joints
+from tpsynth.body.heat_maps import HEIGHT, WIDTH
 from tpsynth.person.captions import LOWER, UPPER
-from tpsynth.pose import joints
-from tpsynth.pose.heat_maps import HEIGHT, WIDTH
 
 Stroke = tuple[np.ndarray, np.ndarray, float]  # Two ends, and a width in torso lengths.
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import keras
 from keras import ops
 
+from tpsynth.body.heat_maps import pose_maps
 from tpsynth.networks.layers import (
     Modulation,
     Refinement,
@@ -19,7 +20,6 @@ from tpsynth.networks.layers import (
 from tpsynth.networks.recurrent import BidirectionalLSTM, word_mask
 from tpsynth.person.attention import attend, regions, text_to_visual
 from tpsynth.person.config import PersonConfig
-from tpsynth.pose.heat_maps import pose_maps
 
 NOISE_WIDTH = 48
 

@@ -7,20 +7,21 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from tpsynth.body import joints
+from tpsynth.body.heat_maps import HEIGHT, WIDTH
 from tpsynth.data.record import Record
 from tpsynth.errors import UsageError
-from tpsynth.inference import seeds
-from tpsynth.inference.inputs import SPECS, to_pixels
-from tpsynth.inference.photos import decode_photos
+from tpsynth.graph import seeds
+from tpsynth.graph.inputs import SPECS, to_pixels
+from tpsynth.graph.photos import decode_photos
 from tpsynth.networks.vision_transformer import transformer_tensors
 from tpsynth.person import captions, retelling
 from tpsynth.person.config import PersonConfig
 from tpsynth.person.generator import NOISE_WIDTH, Generator
 from tpsynth.person.pairs import Pairs
 from tpsynth.person.task import PersonTask
-from tpsynth.pose import basic_poses, joints, phrases
+from tpsynth.pose import basic_poses, phrases
 from tpsynth.pose.examples import Example, examples
-from tpsynth.pose.heat_maps import HEIGHT, WIDTH
 from tpsynth.pose.inference import PoseInference
 from tpsynth.pose.task import PoseTask
 from tpsynth.text.outfits import correct_outfits

@@ -10,14 +10,14 @@ from random import Random
 
 import numpy as np
 
+from tpsynth.body import joints
+from tpsynth.body.heat_maps import HEIGHT
 from tpsynth.data import images
 from tpsynth.data.sampling import Arrays
 from tpsynth.person import captions, clothes, retelling
 from tpsynth.person.captions import COLOURS, LOWER, UPPER
 from tpsynth.person.config import PersonConfig
-from tpsynth.pose import joints
 from tpsynth.pose.examples import Example
-from tpsynth.pose.heat_maps import HEIGHT
 
 # A garment's label is its place in COLOURS, or one of these.
 UNNAMED, OTHER_COLOUR = len(COLOURS), len(COLOURS) + 1

@@ -4,6 +4,7 @@ import keras
 import numpy as np
 from keras import ops
 
+from tpsynth.body.heat_maps import WIDTH, pose_maps, skeletons
 from tpsynth.data.sampling import Arrays, Batch, text_chance
 from tpsynth.networks.augmentation import distort, move, moves, sample_jitter, sample_offsets, shift
 from tpsynth.networks.backbones import ResNet18
@@ -22,7 +23,6 @@ from tpsynth.person.discriminator import Discriminator
 from tpsynth.person.generator import NOISE_WIDTH, Generator
 from tpsynth.person.pairs import LABEL_COUNT, Pairs
 from tpsynth.person.variety import sameness_loss, shin_loss
-from tpsynth.pose.heat_maps import WIDTH, pose_maps, skeletons
 from tpsynth.training.task import Player, Task, Tokenizer, adversaries, weighted_terms
 
 # 10x5 patches, and a margin within which they are moved about.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tpsynth.pose import joints
+from tpsynth.body import joints
 
 # On coordinates alone k-means sorts people by their place in the frame. The paper assumes that
 # clusters are directions, so a pose's direction is a feature too, this many pixels long.

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from tpsynth.body import joints
+from tpsynth.body.heat_maps import WIDTH
 from tpsynth.data.record import Record
-from tpsynth.pose import joints, phrases
-from tpsynth.pose.heat_maps import WIDTH
+from tpsynth.pose import phrases
 
 _ORIENTED_SHARE = 0.7
 

@@ -3,11 +3,11 @@
 import numpy as np
 import tensorflow as tf
 
-from tpsynth.inference import seeds
+from tpsynth.body.heat_maps import HEIGHT, WIDTH
+from tpsynth.body.joints import scaled
+from tpsynth.graph import seeds
 from tpsynth.pose.basic_poses import BasicPoses
 from tpsynth.pose.config import PoseConfig
-from tpsynth.pose.heat_maps import HEIGHT, WIDTH
-from tpsynth.pose.joints import scaled
 from tpsynth.pose.networks import GENERATORS, NOISE_WIDTH, OrientationSelector
 
 # A basic pose this much less likely than the best is one that the text rules out.

@@ -4,6 +4,8 @@ import keras
 import numpy as np
 from keras import ops
 
+from tpsynth.body.heat_maps import heat_maps, peaks
+from tpsynth.body.joints import JOINT_COUNT, LIMBS
 from tpsynth.networks.layers import (
     SpectralConvolution,
     Tensor,
@@ -15,8 +17,6 @@ from tpsynth.networks.layers import (
     tile_over,
 )
 from tpsynth.networks.recurrent import SentenceLSTM
-from tpsynth.pose.heat_maps import heat_maps, peaks
-from tpsynth.pose.joints import JOINT_COUNT, LIMBS
 
 NOISE_WIDTH = 32
 STRIDE = 4  # Of Stage I's heat maps.

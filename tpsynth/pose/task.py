@@ -6,13 +6,13 @@ from random import Random
 import numpy as np
 from keras import ops
 
+from tpsynth.body import joints
+from tpsynth.body.heat_maps import heat_maps, skeletons
 from tpsynth.data.sampling import Arrays, Batch, text_chance, weighted_rows
 from tpsynth.networks.layers import Tensor
 from tpsynth.networks.losses import discriminator_loss, generator_loss
-from tpsynth.pose import joints
 from tpsynth.pose.config import PoseConfig
 from tpsynth.pose.examples import Example
-from tpsynth.pose.heat_maps import heat_maps, skeletons
 from tpsynth.pose.inference import PoseInference
 from tpsynth.pose.networks import NOISE_WIDTH, STRIDE, PoseDiscriminator
 from tpsynth.training.task import Task, Tokenizer, adversaries

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tpsynth.inference.calls import Arrays, InputError, in_row
 from tpsynth.server import workload
 from tpsynth.server.status import Code, StatusError
+from tpsynth_client.calls import Arrays, InputError, in_row
 
 type Run = Callable[[str, Arrays], Arrays]
 

@@ -5,9 +5,8 @@ import asyncio
 import numpy as np
 from PIL import Image
 
-from tpsynth.data import frames
+from tpsynth.body import estimator, frames
 from tpsynth.errors import UsageError
-from tpsynth.pose import estimator
 
 _PATIENCE_SECONDS = 5  # For the estimator's download, which then goes on for the next photo.
 

@@ -12,7 +12,6 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from tensorflow_serving.apis import get_model_metadata_pb2, model_service_pb2_grpc, predict_pb2
 
 from tpsynth.errors import UsageError
-from tpsynth.inference.calls import write_tensor
 from tpsynth.server.intake import MOST_REQUEST_BYTES
 from tpsynth.server.service import (
     DEFAULT_SIGNATURE,
@@ -21,6 +20,7 @@ from tpsynth.server.service import (
     input_specs,
 )
 from tpsynth.server.status import Code, StatusError, invalid
+from tpsynth_client.calls import write_tensor
 
 _LONGEST_DETAILS = 1000  # gRPC drops a reply whose status is too long, and a caller's names may be.
 

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tpsynth.inference.calls import Arrays
 from tpsynth.server.service import Specs, check_shape
 from tpsynth.server.status import invalid
+from tpsynth_client.calls import Arrays
 
 
 def read_inputs(body: dict[str, Any], specs: Specs) -> Arrays:

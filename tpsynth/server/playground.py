@@ -9,12 +9,12 @@ from aiohttp import web
 from PIL import Image
 
 from tpsynth import storage
-from tpsynth.inference import photo_files
-from tpsynth.inference.calls import MOST_PHOTO_BYTES
 from tpsynth.server import bodies
 from tpsynth.server.framing import Framer
 from tpsynth.server.rest_api import deadline
 from tpsynth.server.service import Service
+from tpsynth_client import photo_files
+from tpsynth_client.calls import MOST_PHOTO_BYTES
 
 _PAGE = Path(__file__).with_name("page")
 _TYPES = {

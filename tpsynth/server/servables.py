@@ -10,8 +10,8 @@ from pathlib import Path
 import tensorflow as tf
 
 from tpsynth.errors import UsageError
-from tpsynth.inference import catalogue, warmup
-from tpsynth.inference.loading import LoadedModel
+from tpsynth.runtime import catalogue, warmup
+from tpsynth.runtime.loading import LoadedModel
 
 
 class Servable:

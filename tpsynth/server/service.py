@@ -10,12 +10,12 @@ import tensorflow as tf
 from tensorflow_serving.apis import get_model_metadata_pb2, get_model_status_pb2
 from tensorflow_serving.apis.model_pb2 import ModelSpec
 
-from tpsynth.inference.calls import Arrays
-from tpsynth.inference.inputs import MOST_ROWS
+from tpsynth.graph.inputs import MOST_ROWS
 from tpsynth.server.batching import Batcher
 from tpsynth.server.intake import Intake
 from tpsynth.server.servables import Repository, Servable
 from tpsynth.server.status import Code, StatusError, invalid
+from tpsynth_client.calls import Arrays
 
 DEFAULT_SIGNATURE = "serving_default"
 

@@ -6,9 +6,9 @@ import io
 import numpy as np
 from PIL import Image
 
-from tpsynth.inference import photo_files
-from tpsynth.inference.calls import MOST_CALL_PIXELS, MOST_PIXELS, TOO_MANY_PIXELS, Arrays
 from tpsynth.server.status import invalid
+from tpsynth_client import photo_files
+from tpsynth_client.calls import MOST_CALL_PIXELS, MOST_PIXELS, TOO_MANY_PIXELS, Arrays
 
 BATCH_ROWS = 32
 

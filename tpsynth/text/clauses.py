@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import tensorflow as tf
 
-from tpsynth.inference.inputs import require
+from tpsynth.graph.inputs import require
 
 MOST_CLAUSES = 128  # Prose of the longest length has fewer, and so has a list of every trait.
 

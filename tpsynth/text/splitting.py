@@ -5,7 +5,7 @@ import re
 
 import tensorflow as tf
 
-from tpsynth.inference.inputs import require
+from tpsynth.graph.inputs import require
 
 MARKS = (",", ".", ":")
 MOST_PARTS = 600  # Words and marks. Prose of the most words has fewer.

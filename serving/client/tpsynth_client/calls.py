@@ -1,8 +1,4 @@
-"""The signatures as Python methods.
-
-tpsynth links to this file, so `tpsynth.load` and the client take the same arguments. It must import
-from neither package by name.
-"""
+"""The signatures as Python methods, for the client and for `tpsynth.load` alike."""
 
 import abc
 import asyncio
@@ -21,7 +17,7 @@ from typing import Any, Concatenate, NamedTuple
 import numpy as np
 from PIL import Image, ImageColor, UnidentifiedImageError
 
-from . import photo_files
+from tpsynth_client import photo_files
 
 Texts = str | Sequence[str]
 Seeds = int | Sequence[int]

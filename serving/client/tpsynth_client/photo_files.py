@@ -1,7 +1,4 @@
-"""Photos as Pillow reads them: for the formats that a graph cannot read, and for finding people.
-
-tpsynth links to this file, as it does to calls.py.
-"""
+"""Photos as Pillow reads them: for the formats that a graph cannot read, and for finding people."""
 
 import io
 import struct

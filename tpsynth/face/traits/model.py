@@ -14,8 +14,8 @@ from tpsynth.face.traits import networks
 from tpsynth.face.traits.examples import Faces
 from tpsynth.face.traits.generator import CODE_WIDTH, GRAIN_WIDTH
 from tpsynth.face.traits.tasks import FaceTask, LookingTask
-from tpsynth.inference import seeds
-from tpsynth.inference.inputs import to_pixels
+from tpsynth.graph import seeds
+from tpsynth.graph.inputs import to_pixels
 from tpsynth.networks.traits import completed, telling_order
 from tpsynth.networks.vision_transformer import transformer_tensors
 from tpsynth.text.words import WordTokenizer

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import keras
 from keras import ops
 
+from tpsynth.body.heat_maps import pose_maps
 from tpsynth.networks.layers import Tensor, Upsample, activate, as_float, convolution, flatten
 from tpsynth.networks.recurrent import BidirectionalLSTM, word_mask
 from tpsynth.networks.synthesis import (
@@ -18,7 +19,6 @@ from tpsynth.networks.synthesis import (
     sides,
 )
 from tpsynth.person.attention import attend, regions
-from tpsynth.pose.heat_maps import pose_maps
 
 CODE_WIDTH = 48  # Of the person's code, and of the scene's.
 GRAIN_WIDTH = 32 * 16

@@ -10,12 +10,11 @@ import numpy as np
 from tqdm import tqdm
 
 from tpsynth import storage
+from tpsynth.body import garments, joints
+from tpsynth.body.heat_maps import HEIGHT, WIDTH
 from tpsynth.data import images
 from tpsynth.data.record import Record
 from tpsynth.person import clothes
-from tpsynth.person.traits import garments
-from tpsynth.pose import joints
-from tpsynth.pose.heat_maps import HEIGHT, WIDTH
 
 
 def find_masks(

@@ -6,10 +6,11 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from tpsynth.body import joints
 from tpsynth.data.record import Record
 from tpsynth.data.traits import PERSON
-from tpsynth.inference import seeds
-from tpsynth.inference.inputs import to_pixels
+from tpsynth.graph import seeds
+from tpsynth.graph.inputs import to_pixels
 from tpsynth.networks.traits import completed, telling_order
 from tpsynth.networks.vision_transformer import transformer_tensors
 from tpsynth.person.config import PersonConfig
@@ -18,7 +19,6 @@ from tpsynth.person.traits import networks, tasks
 from tpsynth.person.traits.generator import CODE_WIDTH, GRAIN_WIDTH, Request
 from tpsynth.person.traits.masks import find_masks
 from tpsynth.person.traits.pairs import Pairs
-from tpsynth.pose import joints
 from tpsynth.pose.examples import Example
 from tpsynth.text.marks import END
 from tpsynth.training.config import HEAD

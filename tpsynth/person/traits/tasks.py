@@ -4,6 +4,8 @@ import keras
 import numpy as np
 from keras import ops
 
+from tpsynth.body.heat_maps import HEIGHT, WIDTH, heat_maps, pose_maps, skeletons
+from tpsynth.body.joints import HEAD
 from tpsynth.data.sampling import Arrays, Batch
 from tpsynth.networks.codes import blurred
 from tpsynth.networks.critics import PixelCritic
@@ -18,8 +20,6 @@ from tpsynth.person.attention import multimodal_loss, regions, visual_text_dista
 from tpsynth.person.config import PersonConfig
 from tpsynth.person.traits.generator import CODE_WIDTH, GRAIN_WIDTH, Drawing, Request
 from tpsynth.person.traits.pairs import Pairs
-from tpsynth.pose.heat_maps import HEIGHT, WIDTH, heat_maps, pose_maps, skeletons
-from tpsynth.pose.joints import HEAD
 from tpsynth.training.drawing import CODE_KEPT, DrawingTask, Eye
 from tpsynth.training.labels import TraitLessons
 from tpsynth.training.task import Task, Tokenizer

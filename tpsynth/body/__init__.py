@@ -1,0 +1,1 @@
+"""Joints, heat maps, MoveNet, framing and garments."""

@@ -1,0 +1,1 @@
+"""What goes inside every export: input checks, photo decoding and seeds."""

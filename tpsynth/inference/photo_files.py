@@ -1,1 +1,0 @@
-../../serving/client/tpsynth_client/photo_files.py

@@ -1,0 +1,1 @@
+"""What users do with a model: many pictures, data sets, edits and sweeps."""
