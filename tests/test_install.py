@@ -1,5 +1,6 @@
 """What a user meets first: `make`, and a quiet first picture."""
 
+import importlib.metadata
 import os
 import subprocess
 import sys
@@ -23,3 +24,7 @@ def test_drawing_from_python_prints_nothing(python, exports):
     script = "import sys, tpsynth; tpsynth.load(sys.argv[1]).text_to_pose_to_image('A man.')"
     result = python("-c", script, exports / "person")
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+
+
+def test_the_cuda_extra_brings_tensorflows_own():
+    assert 'tensorflow[and-cuda]; extra == "cuda"' in importlib.metadata.requires("tpsynth")

@@ -55,6 +55,13 @@ def test_shirts_take_the_texts_colour_over_the_references(person, colour, channe
         assert (lead > 10).mean() >= 0.8
 
 
+@pytest.mark.parametrize("colour", ["lavender", "olive", "teal", "#ff8800"])
+def test_a_shirt_has_the_very_shade_that_is_asked_for(person, colour):
+    text = f"A man in a {colour} shirt, facing the camera."
+    found = np.median(shirts(person.text_to_pose_to_image(text, None, SEEDS)), axis=0)
+    np.testing.assert_allclose(found, person.read_text(text).upper, atol=20)
+
+
 def test_a_silent_text_keeps_the_references_shirt(person):
     red, blue = person.text_to_pose_to_image(
         [f"A man in a {colour} shirt, facing the camera." for colour in ("red", "blue")]

@@ -39,7 +39,7 @@ def encoded(mode: str, size: tuple[int, int], kind: str, **options: Any) -> byte
     return buffer.getvalue()
 
 
-def cases(session: aiohttp.ClientSession, channel: Any) -> Iterator[tuple[str, list[Send]]]:
+def cases(session: aiohttp.ClientSession, address: str) -> Iterator[tuple[str, list[Send]]]:
     """The first is the one-row request."""
 
     def rest(model: str, rows: int, text: str = "A man.", photo: bytes = b"") -> Send:
@@ -61,8 +61,10 @@ def cases(session: aiohttp.ClientSession, channel: Any) -> Iterator[tuple[str, l
         message = messages.write_request("person", "", inputs)
 
         async def send() -> str:
+            own = [("grpc.use_local_subchannel_pool", 1)]  # A connection for each caller.
             try:
-                await channel.unary_unary(messages.PREDICT)(message)
+                async with grpc.aio.insecure_channel(address, own) as channel:
+                    await channel.unary_unary(messages.PREDICT)(message)
             except grpc.RpcError as error:
                 return str(error.code().name)
             return "OK"
@@ -92,11 +94,8 @@ def bitmap(mebibytes: int) -> bytes:
 
 async def measure(server: Served) -> bool:
     status, is_good = Path(f"/proc/{server.process.pid}/status"), True
-    async with (
-        aiohttp.ClientSession(server.url) as session,
-        grpc.aio.insecure_channel(server.address) as channel,
-    ):
-        others = cases(session, channel)
+    async with aiohttp.ClientSession(server.url) as session:
+        others = cases(session, server.address)
         _, (small,) = next(others)
         print("| Request | Answers | Longest wait of one row | Peak memory |\n|---|---|---|---|")
         for name, sends in others:

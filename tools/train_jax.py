@@ -31,8 +31,8 @@ from tpsynth.face.traits import networks as face
 from tpsynth.face.traits.examples import Faces
 from tpsynth.face.traits.tasks import FaceTask
 from tpsynth.networks.layers import SpectralConvolution, layers_of
+from tpsynth.person.masks import find_masks
 from tpsynth.person.traits import networks as person
-from tpsynth.person.traits.masks import find_masks
 from tpsynth.person.traits.pairs import Pairs
 from tpsynth.person.traits.tasks import PersonTask
 from tpsynth.pose.examples import examples

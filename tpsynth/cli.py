@@ -10,7 +10,7 @@ from tpsynth import flagfiles, silence
 from tpsynth.errors import UsageError
 from tpsynth_client.calls import InputError
 
-MODEL_HELP = "face, person, face-multilingual, a run folder or an exported version folder."
+MODEL_HELP = "face, person, either with -multilingual, a run folder or an exported version folder."
 
 
 def run(

@@ -4,6 +4,7 @@ import contextlib
 import importlib
 import logging
 import os
+import platform
 import threading
 import warnings
 from collections.abc import Iterator
@@ -39,6 +40,9 @@ def import_tensorflow() -> None:
 
 def start_tensorflow() -> None:
     """Imports TensorFlow. A command owns its process, so it hides Python's warnings as well."""
+    if platform.machine() == "x86_64":
+        # By itself TensorFlow uses oneDNN only with AVX-512, but it is the faster with AVX2 too.
+        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
     if not is_log_wanted():
         os.environ["GRPC_VERBOSITY"] = "NONE"
         warnings.simplefilter("ignore")

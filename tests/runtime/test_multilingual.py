@@ -1,7 +1,8 @@
-"""The shipped multilingual model."""
+"""The shipped multilingual models."""
 
 import numpy as np
 import pytest
+import tensorflow as tf
 
 import tpsynth_client
 from tpsynth.runtime import catalogue, models
@@ -26,6 +27,20 @@ def test_only_the_reader_is_its_own(name):
     assert {name.partition("/")[0] for name in head} == {"text_head"}
     np.testing.assert_equal(weights.read(whole / WEIGHTS), weights.read(face / WEIGHTS) | head)
     assert Description.read(whole).config["steps"] == Description.read(face).config["steps"]
+
+
+def test_one_person_is_drawn_in_any_language():
+    texts = [
+        "A woman in a red shirt and black trousers, seen from behind.",
+        "Une femme en chemise rouge et pantalon noir, vue de dos.",
+        "Eine Frau in einem roten Hemd und schwarzer Hose, von hinten.",
+        "Una mujer con camisa roja y pantalones negros, de espaldas.",
+    ]
+    told = models.restore(models.SHIPPED["person-multilingual"]).reader.read(tf.constant(texts))
+    for field in (told.traits, told.colours):
+        np.testing.assert_equal(field.numpy(), field.numpy()[[0] * 4])
+    assert all(each.endswith(b"facing away") for each in told.said.numpy())
+    assert told.said[0] == "woman, covered legs, red top, black below, facing away"
 
 
 def test_it_is_exported_and_served_under_its_name_and_draws_one_face_in_any_language(tmp_path):

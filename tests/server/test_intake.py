@@ -36,11 +36,11 @@ def test_large_requests_take_turns_and_smaller_ones_pass_them():
                 admitted.append(name)
                 await asyncio.Future()
 
-        large = [asyncio.create_task(hold(number, MIB, 60 * MIB)) for number in range(13)]
+        large = [asyncio.create_task(hold(number, MIB, 60 * MIB)) for number in range(7)]
         small = [asyncio.create_task(hold(*each)) for each in (("photo", 3 * MIB), ("text", 99))]
         await settle()
         assert admitted == [0, 1, "photo", "text"]
-        assert [task.done() for task in large] == [False] * 12 + [True]
+        assert [task.done() for task in large] == [False] * 6 + [True]
         with pytest.raises(StatusError) as caught:
             large[-1].result()
         assert caught.value.code == Code.UNAVAILABLE
@@ -104,6 +104,29 @@ def test_both_protocols_leave_requests_unparsed_until_there_is_room(monkeypatch)
             assert [each["length"].tolist() for each in found[3:]] == [[5000]] * 3
             assert not service.intake._held
             worker.cancel()
+
+    asyncio.run(scenario())
+
+
+def test_grpc_messages_are_read_in_turns_and_idle_uploads_hold_nobody_for_long(monkeypatch):
+    async def scenario():
+        gate, reading, most = intake.Intake(), set(), []
+
+        async def read():
+            reading.add(asyncio.current_task())
+            most.append(len(reading))
+            await settle()
+            reading.remove(asyncio.current_task())
+            return b"message"
+
+        assert await asyncio.gather(*(gate.in_turn(read) for _ in range(12))) == [b"message"] * 12
+        assert max(most) == 2
+        monkeypatch.setattr(intake, "_TURN_SECONDS", 3600)
+        monkeypatch.setattr(intake, "_LONGEST_WAIT", 0.01)
+        idle = [asyncio.create_task(gate.in_turn(asyncio.Event().wait)) for _ in range(100)]
+        await settle()
+        assert await asyncio.wait_for(gate.in_turn(read), 30) == b"message"
+        assert not any(task.done() for task in idle)
 
     asyncio.run(scenario())
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import tpsynth
 from tests.server.test_deployment import check_ops_and_warm_up
 from tpsynth.text.colours import COLOURS, english
 from tpsynth_client.calls import InputError
@@ -52,13 +53,13 @@ def test_a_face_prompt_states_its_facts_and_no_others(face, text, traits, ignore
         ("A black man with a red umbrella, beside a green car.", None, None),
     ],
 )
-def test_colours_go_to_their_garments(outfit, text, upper, lower):
-    reading = outfit.read_text(text)
+def test_colours_go_to_their_garments(person, text, upper, lower):
+    reading = person.read_text(text)
     assert (reading.upper, reading.lower) == (english().get(upper), english().get(lower))
 
 
-def test_a_colour_may_be_spelt_in_hexadecimal(outfit):
-    reading = outfit.read_text("A #FFaa00 shirt and #0af trousers.")
+def test_a_colour_may_be_spelt_in_hexadecimal(person):
+    reading = person.read_text("A #FFaa00 shirt and #0af trousers.")
     assert (reading.upper, reading.lower, reading.ignored) == ((255, 170, 0), (0, 170, 255), [])
 
 
@@ -69,11 +70,28 @@ def test_no_word_of_origin_or_faith_sets_a_trait(face, outfit):
             assert (stated(reading), reading.ignored, reading.upper) == (sex, [word.lower()], None)
 
 
-def test_an_ignored_word_draws_as_if_it_were_absent(face, outfit):
+def test_an_ignored_word_draws_as_if_it_were_absent(face, person, outfit):
     texts = ["A man in a red shirt.", "A Danish man in a red shirt, playing the ukulele."]
     assert str(outfit.read_text(texts[1])) == "drew: man, red top; ignored: danish playing ukulele"
-    for images in (face.text_to_face(texts), outfit.text_to_pose_to_image(texts).image):
+    people = (model.text_to_pose_to_image(texts).image for model in (person, outfit))
+    for images in (face.text_to_face(texts), *people):
         np.testing.assert_allclose(images[0].astype(float), images[1], atol=1)
+
+
+def test_what_the_shipped_person_cannot_draw_is_reported_and_has_no_effect(person):
+    texts = ["A man in a red shirt.", "A man in a striped red shirt, with a backpack and no hat."]
+    assert str(person.read_text(texts[1])) == "drew: man, red top; ignored: striped backpack hat"
+    images = person.text_to_pose_to_image(texts).image
+    np.testing.assert_allclose(images[0].astype(float), images[1], atol=1)
+
+
+def test_pose_to_image_is_read_text_and_then_traits_to_person(person):
+    text = "A woman with long hair, in a teal top and khaki shorts."
+    reading, pose = person.read_text(text), person.text_to_pose(text).keypoints
+    stated = person.traits_to_person(reading.traits, pose, reading.upper, reading.lower, seed=2)
+    np.testing.assert_allclose(
+        stated.astype(float), person.pose_to_image(text, pose, seed=2), atol=1
+    )
 
 
 def test_a_row_is_read_as_it_is_alone(face):
@@ -116,14 +134,17 @@ def test_the_onnx_example_and_serving_can_run_a_person_of_traits(outfit, python,
     check_ops_and_warm_up(root, outfit.folder)
 
 
-def test_a_model_without_traits_says_so(person):
+def test_a_model_without_traits_says_so(root):
+    earlier = tpsynth.load(root / "tests/stored/version_3/person/export")
     with pytest.raises(InputError, match="this model has no traits"):
-        person.read_text("A man.")
+        earlier.read_text("A man.")
+    with pytest.raises(InputError, match="this model cannot edit"):
+        earlier.edit_photo("A red top.", np.zeros((128, 64, 3), "uint8"))
 
 
 def test_one_flagfile_trains_every_stage_of_a_person(outfit_run):
     stages = {path.stem for path in outfit_run.glob("checkpoints/*")}
-    assert stages == {"text_head", "pose", "judge", "person"}
+    assert stages == {"text_head", "pose", "judge", "finder", "person"}
 
 
 @pytest.mark.parametrize(
@@ -154,6 +175,8 @@ def test_generate_says_what_it_read_and_refuses_what_it_cannot(command, exports,
     with pytest.raises(SystemExit, match=r"can draw nothing that the text says \(ignored: ukulele"):
         command(*generate, "--text=a ukulele")
     assert not list(tmp_path.iterdir())
+    with pytest.raises(SystemExit, match="describe sex, clothes"):
+        command(*generate, f"--model={exports}/person", "--text=zorbly")
     command(*generate, "--text=A blond woman with a ukulele and no glasses")
     said = capsys.readouterr().out.splitlines()[0]
     assert said == "drew: woman, blond hair, no glasses; ignored: ukulele"

@@ -86,6 +86,18 @@ def test_a_new_word_gets_rows_of_its_own_and_at_first_changes_nothing(runs, capt
     np.testing.assert_allclose(*(each["image"].numpy().astype(float) for each in drawn), atol=1)
 
 
+def test_the_shipped_person_sheds_its_reader_to_hear_new_words(captioned, tmp_path):
+    shipped = models.SHIPPED["person"]
+    config = models.CONFIGS["person"](**Description.read(shipped).config)
+    model_class = models.model_class(config)
+    made = plan.make_plan(model_class, config, captioned["person"], tmp_path, shipped)
+    model = model_class(config, made.description.assets)
+    model.take(made.inherited)
+    assert (
+        model.assets["vocabulary"].index("kimono") in model.read(tf.constant(CAPTIONS))["words"][0]
+    )
+
+
 def test_the_image_size_is_the_datas(command, data, runs, tmp_path):
     larger = shutil.copytree(data["person"], tmp_path / "data")
     manifest = json.loads((larger / "manifest.json").read_text()) | {"height": 256, "width": 128}

@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from scipy import ndimage
@@ -60,14 +61,25 @@ def dyes_cleanly(old: np.ndarray, new: np.ndarray) -> bool:
     return bool(new @ _LUMA < 1.45 * (old @ _LUMA) + 22)
 
 
+def dyed(pixels: Any, old: Any, new: Any, ops: Any = np) -> Any:
+    """Pixels of cloth whose mean colour goes from `old` to `new`, with their shading kept.
+
+    `ops` is NumPy, or keras.ops inside a graph.
+    """
+    light, before, after = (ops.matmul(each, _LUMA[:, None]) for each in (pixels, old, new))
+    shading = (light - before) / (before + 25)
+    # Made lighter, dark cloth's noise and its edge would glare.
+    is_lighter = ops.where(after > before, ops.ones_like(after), 0)
+    most, reach = 0.8 - 0.45 * is_lighter, 0.8 - 0.2 * is_lighter
+    return new + (new + 25) * most * ops.tanh(shading / reach)
+
+
 def dye(photo: np.ndarray, garment: np.ndarray, old: np.ndarray, new: np.ndarray) -> None:
-    """Gives one garment a new colour in place, and keeps its shading."""
+    """Gives one garment a new colour in place."""
     inside = garment > 4
-    pixels, before = photo[inside].astype("float32"), old @ _LUMA
-    shading = (pixels @ _LUMA - before) / (before + 25)
-    most, reach = (0.35, 0.6) if new @ _LUMA > before else (0.8, 0.8)
-    dyed = new + (new + 25) * (most * np.tanh(shading / reach))[:, None]
-    photo[inside] = np.clip(pixels + garment[inside, None] / 255 * (dyed - pixels) + 0.5, 0, 255)
+    pixels = photo[inside].astype("float32")
+    change = garment[inside, None] / 255 * (dyed(pixels, old, new) - pixels)
+    photo[inside] = np.clip(pixels + change + 0.5, 0, 255)
 
 
 def _body(photo: np.ndarray, mask: np.ndarray, keypoints: np.ndarray) -> _Body:

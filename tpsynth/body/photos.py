@@ -5,7 +5,7 @@ import functools
 import numpy as np
 from PIL import Image
 
-from tpsynth.body import estimator
+from tpsynth.body import estimator, frames
 from tpsynth.errors import UsageError
 from tpsynth_client import calls, photo_files
 
@@ -19,17 +19,27 @@ _load_estimator = functools.lru_cache(maxsize=2)(estimator.PoseEstimator)
 def find_person(photo: calls.Photo, height: int, pose_estimator: str) -> calls.Person:
     if not isinstance(height, int) or height % 2 or not 2 <= height <= _DETAIL:
         raise calls.InputError(f"the height must be an even number up to {_DETAIL}, not {height!r}")
-    return _crop(_read(photo), calls.name_of(photo), height, pose_estimator)
+    image = _read(photo)
+    keypoints = _keypoints(image, calls.name_of(photo), pose_estimator)
+    size = height, height // 2
+    frame = frames.around_person(image, keypoints, *size)
+    return calls.Person(np.array(frame.cut(image, *size)), frame.move(keypoints, *size))
 
 
 def as_reference(photo: calls.Photo, height: int, pose_estimator: str) -> calls.Photo:
-    """The photo, cut to where its person is. A tall thumbnail has no closer view to give."""
+    """The photo, cut to where its person is."""
     image = _read(photo)
+    frame = person_frame(image, calls.name_of(photo), pose_estimator)
+    return np.array(frame.cut(image, height, height // 2)) if frame else photo
+
+
+def person_frame(image: Image.Image, name: str, pose_estimator: str) -> frames.Frame | None:
+    """None for a picture that is a crop already. A tall thumbnail has no closer view to give."""
     is_tall = image.height >= _LEAST_TALLNESS * image.width
     if is_tall and image.height <= _THUMBNAIL:
-        return photo
+        return None
     try:
-        return _crop(image, calls.name_of(photo), height, pose_estimator).image
+        return frames.around_person(image, _keypoints(image, name, pose_estimator), 2, 1)
     except UsageError as error:
         # MoveNet misses some people who fill a picture, and offline it cannot be had. A picture
         # that is too small to be a camera's is then taken at its word.
@@ -38,16 +48,15 @@ def as_reference(photo: calls.Photo, height: int, pose_estimator: str) -> calls.
             isinstance(error, estimator.NoPersonError) or pose_estimator == estimator.DEFAULT
         )
         if may_be_crop and is_unsaid:
-            return photo
+            return None
         raise
 
 
-def _crop(image: Image.Image, name: str, height: int, pose_estimator: str) -> calls.Person:
+def _keypoints(image: Image.Image, name: str, pose_estimator: str) -> np.ndarray:
     try:
-        picture, keypoints = _load_estimator(pose_estimator).crop(image, height, height // 2)
+        return _load_estimator(pose_estimator).estimate(image)
     except estimator.NoPersonError as error:
         raise estimator.NoPersonError(str(error).replace("the photo", name)) from None
-    return calls.Person(np.array(picture), keypoints)
 
 
 def _read(photo: calls.Photo) -> Image.Image:

@@ -108,7 +108,7 @@ def caption_scores(model: LoadedModel, labelled: list[tuple[str, str, str]]) -> 
     """From people's own captions, each with its person's labelled sex and upper colour."""
     if not labelled:
         return []
-    sexes, ours, theirs = [], [], []
+    sexes, ours, theirs, ours_there = [], [], [], []
     for (text, sex, colour), reading in zip(
         labelled, model.read_text([text for text, _, _ in labelled]), strict=True
     ):
@@ -118,12 +118,16 @@ def caption_scores(model: LoadedModel, labelled: list[tuple[str, str, str]]) -> 
             ours.append(colour_name(reading.upper) == colour)
         if colour and (found := _COLOUR_SHIRT.search(text)):
             theirs.append(found[1].lower().replace("grey", "gray") == colour)
+            ours_there.append(colour_name(reading.upper) == colour)
     results: list[Score] = []
     if sexes:
         about = "Share of the validation captions with a word of sex that are read as labelled."
         results.append(mean_score(f"caption_sex_{len(sexes)}", sexes, (), about))
     if ours and theirs:
         about = "Share of the upper colours read in validation captions that are as labelled."
-        details = {f"a pattern for COLOUR shirt, in {len(theirs)}": Detail(float(np.mean(theirs)))}
+        details = {
+            f"a pattern for COLOUR shirt, in {len(theirs)}": Detail(float(np.mean(theirs))),
+            "the model, in those same captions": Detail(float(np.mean(ours_there))),
+        }
         results.append(mean_score(f"caption_upper_colour_{len(ours)}", ours, (), about, details))
     return [*results]

@@ -8,6 +8,7 @@ import tensorflow as tf
 
 from tpsynth.data.celeba import ATTRIBUTES
 from tpsynth.data.record import Record
+from tpsynth.errors import UsageError
 from tpsynth.face.captioning import caption_vocabulary, captioning
 from tpsynth.face.captions import UNSTATED
 from tpsynth.face.config import FaceConfig
@@ -68,6 +69,8 @@ class FaceModel(ReadingModel):
         cls, config: Config, records: list[Record], init: Trained
     ) -> tuple[Assets, Weights]:
         if config.only_text_head:
+            if not any(name.startswith(f"{HEAD}/") for name in init.weights):
+                raise UsageError(f"--init={config.init} has no text head to replace")
             known = {"traits": list(ATTRIBUTES), "unsupported_traits": UNSTATED}
             init = copy.replace(init, assets=known | init.assets)
         return super().inherit(config, records, init)

@@ -53,7 +53,7 @@ class Upsample(keras.layers.Layer):
     def __init__(self, filters: int) -> None:
         super().__init__()
         self.filters = filters
-        self.folded: np.ndarray | None = None
+        self.folded: Tensor = None
 
     def build(self, shape: tuple[int, ...]) -> None:
         self.kernel = self.add_weight(
@@ -66,7 +66,7 @@ class Upsample(keras.layers.Layer):
 
     def fold(self) -> None:
         """Expands the kernel once and for all, for inference."""
-        self.folded = ops.convert_to_numpy(self._expanded())
+        self.folded = self._expanded()
 
     def _expanded(self) -> Tensor:
         taps = ops.cast(np.kron(_NEAREST_TAPS, _NEAREST_TAPS), self.compute_dtype)

@@ -32,3 +32,8 @@ def saturating_generator_loss(fake_logits: Sequence[Tensor]) -> Tensor:
 def smooth_distance(errors: Tensor, size: int) -> Tensor:
     """About the absolute errors of squares of this size, with no kink at zero."""
     return ops.sqrt(ops.square(pool(errors, size)) + 0.01)
+
+
+def mask_loss(logits: Tensor, masks: Tensor) -> Tensor:
+    """Cross-entropy against masks in [-1, 1]."""
+    return ops.softplus(logits) - logits * (0.5 + 0.5 * masks)

@@ -73,6 +73,7 @@ class PersonConfig(PoseConfig):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name in ("sentence_encoder", "languages", "head_width", "only_text_head"):
-            if self.family != "traits" and getattr(self, name) != getattr(Config, name):
-                raise UsageError(f"--{name} needs --family=traits")
+        if self.family != "traits" and not self.init:
+            for name in ("sentence_encoder", "languages", "head_width"):
+                if getattr(self, name) != getattr(Config, name):
+                    raise UsageError(f"--{name} needs --family=traits or --only_text_head")

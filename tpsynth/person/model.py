@@ -1,5 +1,6 @@
 """Text Guided Person Image Synthesis as a whole: its networks, stages and signatures."""
 
+import copy
 import functools
 from random import Random
 
@@ -10,13 +11,17 @@ import tensorflow as tf
 from tpsynth.body import joints
 from tpsynth.body.heat_maps import HEIGHT, WIDTH
 from tpsynth.data.record import Record
+from tpsynth.data.traits import PERSON
 from tpsynth.errors import UsageError
 from tpsynth.graph import seeds
-from tpsynth.graph.inputs import SPECS, to_pixels
+from tpsynth.graph.inputs import require, to_pixels
 from tpsynth.graph.photos import decode_photos
+from tpsynth.networks.synthesis import pool
 from tpsynth.networks.vision_transformer import transformer_tensors
-from tpsynth.person import captions, retelling
+from tpsynth.person import captions, finder_task, retelling, wording
+from tpsynth.person.attention import regions
 from tpsynth.person.config import PersonConfig
+from tpsynth.person.finder import Finder, mean_colours, recoloured
 from tpsynth.person.generator import NOISE_WIDTH, Generator
 from tpsynth.person.pairs import Pairs
 from tpsynth.person.task import PersonTask
@@ -24,13 +29,22 @@ from tpsynth.pose import basic_poses, phrases
 from tpsynth.pose.examples import Example, examples
 from tpsynth.pose.inference import PoseInference
 from tpsynth.pose.task import PoseTask
+from tpsynth.text import MINILM
+from tpsynth.text.marks import END
 from tpsynth.text.outfits import correct_outfits
 from tpsynth.text.words import WordTokenizer, build_vocabulary
-from tpsynth.training.model import Assets, Model, Outputs, Signature, Stage
+from tpsynth.training.config import HEAD, Config
+from tpsynth.training.model import Assets, Outputs, Signature, Stage, Trained, Weights
+from tpsynth.training.reading import ReadingModel
+
+_OWN_ASSETS = "vocabulary", "basic_poses", "directions"
 
 
-class PersonModel(Model):
+class PersonModel(ReadingModel):
+    """The paper's family has a reader and a finder only if --only_text_head gave it them."""
+
     config: PersonConfig
+    reads_outfits = True
 
     def __init__(self, config: PersonConfig, assets: Assets) -> None:
         super().__init__(config, assets)
@@ -41,7 +55,13 @@ class PersonModel(Model):
         )
         self.stage_one = PoseInference(config, words, basic)
         self.size = HEIGHT * config.scale, WIDTH * config.scale
+        self.has_reader, self.noise_width = "concepts" in assets, NOISE_WIDTH
         self.networks = self.stage_one.networks | self.create_networks()
+        if self.has_reader:
+            self.networks[HEAD] = self.create_tagger()
+        if assets.get("finds_garments"):
+            self.networks["finder"] = Finder(config.width)
+            self.networks["finder"](np.zeros((1, HEIGHT, WIDTH, 3), "float32"))
 
     def create_networks(self) -> dict[str, keras.Layer]:
         """Stage II's, which differ between the families."""
@@ -80,13 +100,32 @@ class PersonModel(Model):
             "directions": basic.directions,
         }
 
+    @classmethod
+    def inherit(
+        cls, config: Config, records: list[Record], init: Trained
+    ) -> tuple[Assets, Weights]:
+        if config.only_text_head:
+            first = {} if "traits" in init.assets else {"unsupported_traits": wording.UNWORDED}
+            known = first | {"traits": list(PERSON)}
+            init = copy.replace(init, assets=known | init.assets | {"finds_garments": True})
+        elif config.family == "paper" and config.sentence_encoder == MINILM:
+            # A reader would keep the data's own words from this Stage II, which can learn them.
+            assets = {name: init.assets[name] for name in _OWN_ASSETS}
+            parts = f"{HEAD}/", "finder/"
+            kept = {name: each for name, each in init.weights.items() if not name.startswith(parts)}
+            init = Trained(init.config, assets, kept)
+        return super().inherit(config, records, init)
+
+    def exported_assets(self) -> Assets:
+        return super().exported_assets() if self.has_reader else self.assets
+
     def stages(self, records: list[Record]) -> list[Stage]:
         config, tokenizer = self.config, self.tokenizer
         posed = examples(records, config.scale)
         vary = functools.partial(retelling.vary, config.prompt_share)
         if config.transformer_weight:
             transformer_tensors()  # Fails before any stage if it cannot be downloaded.
-        return [
+        stages = [
             Stage(
                 "pose",
                 min(config.pose_steps, config.steps),
@@ -94,6 +133,13 @@ class PersonModel(Model):
             ),
             *self.picture_stages(posed),
         ]
+        stages = self.with_reading(stages) if self.has_reader else stages
+        # A few photos of a user's own would only make a trained finder worse.
+        if "finder" in self.networks and (config.only_text_head or not config.init):
+            parts = config, self.networks["finder"], [each.record for each in posed[::2]]
+            task = functools.partial(finder_task.FinderTask, *parts)
+            stages.insert(-1, Stage("finder", min(finder_task.STEPS, config.steps), task))
+        return stages
 
     def picture_stages(self, posed: list[Example]) -> list[Stage]:
         def task() -> PersonTask:
@@ -121,50 +167,109 @@ class PersonModel(Model):
             keypoints = self.stage_one.from_seed(told["words"], seed)["keypoints"]
             return self.draw(told, image_bytes, keypoints, seed) | {"keypoints": keypoints}
 
-        return {
-            "text_to_pose_to_image": text_to_pose_to_image,
-            "text_to_pose": text_to_pose,
-            "pose_to_image": pose_to_image,
-        }
+        def traits_to_person(
+            traits: tf.Tensor,
+            colours: tf.Tensor,
+            image_bytes: tf.Tensor,
+            keypoints: tf.Tensor,
+            seed: tf.Tensor,
+        ) -> Outputs:
+            # With padding, as Keras warns of a softmax over one word.
+            words = tf.tile([[END, 0]], [tf.shape(seed)[0], 1])
+            told = {"traits": traits, "colours": colours, "words": words}
+            return self.draw(told, image_bytes, keypoints, seed)
+
+        def edit_photo(text: tf.Tensor, image_bytes: tf.Tensor) -> Outputs:
+            with tf.control_dependencies([require(image_bytes != b"", "the photo is empty")]):
+                photos = decode_photos(tf.identity(image_bytes), HEIGHT, WIDTH)
+            masks = self.networks["finder"].masks(photos)
+            edited = recoloured(127.5 * (photos + 1), masks, self.reader.read(text).colours)
+            return {"image": to_pixels(edited / 127.5 - 1), "garments": masks}
+
+        signatures: list[Signature] = [text_to_pose_to_image, text_to_pose, pose_to_image]
+        if self.has_reader:
+            signatures += [self.read_text(resources), traits_to_person]
+        if "finder" in self.networks:
+            signatures.append(edit_photo)
+        return {each.__name__: each for each in signatures}
 
     def read(self, text: tf.Tensor) -> Outputs:
         """What the stages are told. It has `words`."""
-        return {"words": self.tokenizer.encode(correct_outfits(text))}
+        text = correct_outfits(text)
+        if not self.has_reader:
+            return {"words": self.tokenizer.encode(text)}
+        reading = self.reader.read(text)
+        words = self.tokenizer.encode(reading.caption)
+        return {"traits": reading.traits, "colours": reading.colours, "words": words}
 
     def draw(
         self, told: Outputs, image_bytes: tf.Tensor, keypoints: tf.Tensor, seed: tf.Tensor
     ) -> Outputs:
-        noise = seeds.normal(seed, NOISE_WIDTH)
-        return self._draw(told["words"], *self.reference(image_bytes), keypoints, noise)
+        noise = seeds.normal(seed, self.noise_width)
+        paint = self.paint if self.has_reader else self._from_words
+        return paint(*told.values(), *self.reference(image_bytes), keypoints, noise)
 
     def reference(self, image_bytes: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         """The photos, and 1 for each row that has one."""
         return decode_photos(image_bytes, *self.size), tf.cast(image_bytes != b"", tf.float32)
 
     def numeric_graphs(self) -> dict[str, tuple[Signature, list[tf.TensorSpec]]]:
-        words = tf.TensorSpec([None, None], tf.int32, "words")
-        specs = [
-            words,
-            tf.TensorSpec([None, *self.size, 3], name="reference"),
-            tf.TensorSpec([None], name="has_reference"),
-            SPECS["keypoints"],
-            tf.TensorSpec([None, NOISE_WIDTH], name="noise"),
-        ]
-        return {
-            "stage_one": (self.stage_one.from_noise, [words, *self.stage_one.noise_specs()]),
-            "stage_two": (self._draw, specs),
+        specs = self.paint_specs()
+        graphs: dict[str, tuple[Signature, list[tf.TensorSpec]]] = {
+            "stage_one": (self.stage_one.from_noise, [specs[2], *self.stage_one.noise_specs()])
         }
+        if not self.has_reader:
+            return graphs | {"stage_two": (self._from_words, specs[2:])}
+        return graphs | {"reader": self.reader_graph(), "stage_two": (self.paint, specs)}
 
-    def _draw(
+    def paint_specs(self) -> list[tf.TensorSpec]:
+        shapes: dict[str, list[int | None]] = {
+            "traits": [len(self.assets.get("traits", ()))],
+            "colours": [2, 4],
+            "words": [None],
+            "reference": [*self.size, 3],
+            "has_reference": [],
+            "keypoints": [joints.JOINT_COUNT, 3],
+            "noise": [self.noise_width],
+        }
+        return [
+            tf.TensorSpec([None, *shape], tf.int32 if name == "words" else tf.float32, name)
+            for name, shape in shapes.items()
+        ]
+
+    def paint(
         self,
+        traits: tf.Tensor,
+        colours: tf.Tensor,
         words: tf.Tensor,
         reference: tf.Tensor,
         has_reference: tf.Tensor,
         keypoints: tf.Tensor,
         noise: tf.Tensor,
     ) -> Outputs:
+        """Stage II, behind a reader. The prompt's own words may be in any language or order."""
+        plain = wording.worded(self.assets["vocabulary"], traits, colours)
+        drawn = self._drawn(plain, reference, has_reference, keypoints, noise)
+        # A caption has only the nearest name of a colour.
+        small = pool(drawn, self.config.scale)
+        masks, wanted = self.networks["finder"].masks(small), colours[..., :3] / 127.5 - 1
+        errors = colours[..., 3:] * (wanted - mean_colours(small, masks))
+        if self.config.scale > 1:
+            masks = tf.image.resize(masks, self.size)
+        mended = regions(drawn) + tf.matmul(regions(masks), errors)
+        return {"image": to_pixels(tf.reshape(mended, [-1, *self.size, 3]))}
+
+    def _from_words(self, *inputs: tf.Tensor) -> Outputs:
+        return {"image": to_pixels(self._drawn(*inputs))}
+
+    def _drawn(
+        self,
+        words: tf.Tensor,
+        reference: tf.Tensor,
+        has_reference: tf.Tensor,
+        keypoints: tf.Tensor,
+        noise: tf.Tensor,
+    ) -> tf.Tensor:
         keypoints = joints.scaled(keypoints, 1 / self.config.scale)
-        result = self.generator(
-            words, reference, has_reference, keypoints, self.config.truncation * noise
-        )
-        return {"image": to_pixels(result["image"])}
+        noise *= self.config.truncation
+        return self.generator(words, reference, has_reference, keypoints, noise)["image"]

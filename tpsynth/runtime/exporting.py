@@ -24,8 +24,9 @@ def write_saved_model(model: Model, folder: Path) -> None:
         multilingual=model.config.sentence_encoder != MINILM,
     )
     specs = input_specs(len(assets.get("traits", [])))
+    frozen = WeightsAsConstants()
     signatures = {
-        name: _trace(signature, specs, speller)
+        name: _trace(signature, specs, speller, frozen)
         for name, signature in model.signatures(resources).items()
     }
     default = {"serving_default": next(iter(signatures.values()))}
@@ -40,14 +41,19 @@ def write_saved_model(model: Model, folder: Path) -> None:
     warmup.write(folder, model.config.model, signatures)
 
 
-def _trace(signature: Signature, specs: dict[str, tf.TensorSpec], speller: Speller) -> Any:
+def _trace(
+    signature: Signature,
+    specs: dict[str, tf.TensorSpec],
+    speller: Speller,
+    frozen: WeightsAsConstants,
+) -> Any:
     names = list(inspect.signature(signature).parameters)
 
     def call(**inputs: tf.Tensor) -> dict[str, tf.Tensor]:
         inputs = checked(inputs)
         if "text" in inputs:
             inputs["text"] = speller.correct(inputs["text"])
-        with WeightsAsConstants():
+        with frozen:
             return signature(**inputs)
 
     call.__name__ = signature.__name__

@@ -13,12 +13,11 @@ class WeightsAsConstants(keras.StatelessScope):
 
     def __init__(self) -> None:
         super().__init__()
-        self.constants: dict[tuple[tf.Graph, int], tf.Tensor] = {}
+        self.constants: dict[int, tf.Tensor] = {}
 
     def get_current_value(self, variable: keras.Variable) -> tf.Tensor:
-        key = tf.compat.v1.get_default_graph(), id(variable)
-        if key not in self.constants:
+        # Made outside the trace, it is stored once. A session copies functions many times over.
+        if id(variable) not in self.constants:
             with tf.init_scope():
-                value = variable._value.numpy()
-            self.constants[key] = tf.constant(value)
-        return self.constants[key]
+                self.constants[id(variable)] = tf.constant(variable._value.numpy())
+        return self.constants[id(variable)]

@@ -59,5 +59,6 @@ class LoadedModel(Calls):
                 f"{call.signature} needs a {call.model} model, and this is a {self.name} model"
             )
         if call.signature not in self.definitions:
-            raise WrongModelError("this model has no traits: it was trained without a reader")
+            lacked = "cannot edit" if call.signature == "edit_photo" else "has no traits"
+            raise WrongModelError(f"this model {lacked}: train it on with --only_text_head")
         return self.run(call.signature, inputs)

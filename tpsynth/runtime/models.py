@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 CONFIGS: dict[str, type[Config]] = {"face": FaceConfig, "person": PersonConfig}
 # Each of these folders holds only the reader of the model that it maps to. Its encoder is a 540 MB
 # download: use it only when asked.
-MULTILINGUAL = {"face-multilingual": "face"}
+MULTILINGUAL = {f"{name}-multilingual": name for name in CONFIGS}
 PACKAGE = Path(__file__).parents[1]
 SHIPPED = {name: PACKAGE / "pretrained" / name for name in (*CONFIGS, *MULTILINGUAL)}
 

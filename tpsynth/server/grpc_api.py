@@ -29,13 +29,15 @@ class _Servicer(model_service_pb2_grpc.ModelServiceServicer):
     def __init__(self, service: Service) -> None:
         self.service = service
 
-    async def Predict(self, content: bytes, context: grpc.aio.ServicerContext) -> Any:
-        """It gets the message's bytes, so that a large one can wait without being parsed."""
+    async def Predict(self, _: object, context: grpc.aio.ServicerContext) -> Any:
+        """It reads the message's bytes itself, so that a large one can wait unread and unparsed."""
         async with _answering(context):
             with self.service.intake.request() as admit:
                 try:
+                    content = await self.service.intake.in_turn(context.read) or b""
                     await admit(len(content))
                     request = _parse(content)
+                    del content
                 except StatusError:
                     with self.service.measured(""):
                         raise
@@ -123,7 +125,10 @@ async def start(
     )
     handler = grpc.unary_unary_rpc_method_handler
     methods = {
-        "Predict": handler(servicer.Predict, None, predict_pb2.PredictResponse.SerializeToString),
+        # On the wire, one message is a stream of one.
+        "Predict": grpc.stream_unary_rpc_method_handler(
+            servicer.Predict, None, predict_pb2.PredictResponse.SerializeToString
+        ),
         "GetModelMetadata": handler(
             servicer.GetModelMetadata,
             get_model_metadata_pb2.GetModelMetadataRequest.FromString,

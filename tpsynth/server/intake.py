@@ -20,7 +20,8 @@ class _Lane(NamedTuple):
     most: int  # It is refused instead if all together hold more than this.
 
 
-_LANES = (_Lane(8 * 2**20, 64 * 2**20, 768 * 2**20), _Lane(2**16, 128 * 2**20, 256 * 2**20))
+_LANES = (_Lane(8 * 2**20, 64 * 2**20, 384 * 2**20), _Lane(2**16, 128 * 2**20, 256 * 2**20))
+_READERS, _TURN_SECONDS, _LONGEST_WAIT = 2, 0.5, 3
 
 
 class Intake:
@@ -28,7 +29,23 @@ class Intake:
 
     def __init__(self) -> None:
         self._held: dict[object, tuple[_Lane, int]] = {}  # In order of arrival.
-        self._room = asyncio.Event()
+        self._room, self._turns = asyncio.Event(), asyncio.Semaphore(_READERS)
+
+    async def in_turn[Message](self, read: Callable[[], Awaitable[Message]]) -> Message:
+        """For gRPC, which tells a message's size only once it holds two copies of it.
+
+        A slow upload loses its turn and goes on beside the others, and nobody waits long for one.
+        """
+        reading = None
+        try:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_LONGEST_WAIT), self._turns:
+                    reading = asyncio.ensure_future(read())
+                    await asyncio.wait([reading], timeout=_TURN_SECONDS)
+            return await (reading or read())
+        finally:
+            if reading:
+                reading.cancel()
 
     @contextlib.contextmanager
     def request(self) -> Iterator[Admit]:

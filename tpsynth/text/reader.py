@@ -58,7 +58,7 @@ class Reader(tf.Module):
         self._tagger: Callable[[], Tagger] = lambda: tagger
         self._tables = concepts.tables(known_concepts, columns, unsupported)
         self._width, self._count = vectors.shape[1], len(traits)
-        self._embedded = np.pad(np.asarray(tagger.embed(vectors), "float32"), ((1, 0), (0, 0)))
+        self._embedded = tf.pad(tf.cast(tagger.embed(vectors), tf.float32), ((1, 0), (0, 0)))
         self._is_quiet, self._is_outfit = (
             np.array([False, *(word in group for word in words)]) for group in (quiet, outfit)
         )

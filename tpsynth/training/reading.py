@@ -8,7 +8,6 @@ from keras import ops
 
 from tpsynth.data.record import Record
 from tpsynth.data.sampling import Arrays, Batch
-from tpsynth.errors import UsageError
 from tpsynth.networks.layers import Tensor
 from tpsynth.text import concepts, grammar, sentences, splitting
 from tpsynth.text.corpus import Corpus, make_corpus
@@ -93,7 +92,9 @@ class ReadingModel(Model):
         if not config.only_text_head:
             return super().inherit(config, records, init)
         assets = init.assets | cls.reading_assets(config, init.assets["traits"])
-        return assets, _without_head(config, init)
+        return assets, {
+            name: each for name, each in init.weights.items() if not name.startswith(f"{HEAD}/")
+        }
 
     def with_reading(self, stages: list[Stage]) -> list[Stage]:
         """The run's stages, given those that see pictures."""
@@ -176,10 +177,3 @@ class ReadingModel(Model):
         vectors = tf.TensorSpec([None, self.assets["sentence_width"]], name="vectors")
         marks = [tf.TensorSpec([None], name=name) for name in ("has_colour", "is_outfit")]
         return (of_person, [vectors, *marks]) if self.reads_outfits else (of_face, [vectors])
-
-
-def _without_head(config: Config, init: Trained) -> Weights:
-    kept = {name: each for name, each in init.weights.items() if not name.startswith(f"{HEAD}/")}
-    if len(kept) == len(init.weights):
-        raise UsageError(f"--init={config.init} has no text head to replace")
-    return kept

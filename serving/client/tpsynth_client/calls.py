@@ -78,6 +78,11 @@ class Person(NamedTuple):
     keypoints: np.ndarray
 
 
+class Edit(NamedTuple):
+    image: np.ndarray  # uint8 [128, 64, 3] for each row.
+    garments: np.ndarray  # float32 [128, 64, 2]: the upper one's soft mask, and the lower one's.
+
+
 class Reading(NamedTuple):
     """What a model makes of a prompt."""
 
@@ -165,7 +170,15 @@ def text_to_face(text: Texts, seed: Seeds = 0) -> Call[np.ndarray]:
 
 def face_to_text(photo: Photos) -> Call[Any]:
     """A caption for each photo of a face."""
-    call: Call[Any] = Call("face", "face_to_text", lambda text: text, image_bytes=photo)
+    return _with_photos(Call("face", "face_to_text", lambda text: text, image_bytes=photo))
+
+
+def edit_photo(text: Texts, photo: Photos) -> Call[Edit]:
+    """Each photo at 128x64, with its garments in the colours that the text names."""
+    return _with_photos(Call("person", "edit_photo", Edit, text=text, image_bytes=photo))
+
+
+def _with_photos[Result](call: Call[Result]) -> Call[Result]:
     for row, content in enumerate(call.inputs["image_bytes"]):
         if not content:
             reason = "the photo is empty"
@@ -270,6 +283,7 @@ class Calls(abc.ABC):
     pose_to_image = _blocking(pose_to_image)
     text_to_pose_to_image = _blocking(text_to_pose_to_image)
     read_text = _blocking(read_text)
+    edit_photo = _blocking(edit_photo)
 
     def traits_to_face(self, traits: Traits, seed: Seeds = 0) -> np.ndarray:
         """Faces from statements by name, each from -1 to 1: {"Smiling": 0.5, "Eyeglasses": -1}."""
@@ -307,6 +321,7 @@ class AsyncCalls(abc.ABC):
     pose_to_image = _awaitable(pose_to_image)
     text_to_pose_to_image = _awaitable(text_to_pose_to_image)
     read_text = _awaitable(read_text)
+    edit_photo = _awaitable(edit_photo)
 
     async def traits_to_face(self, traits: Traits, seed: Seeds = 0) -> np.ndarray:
         """As `Client.traits_to_face`."""

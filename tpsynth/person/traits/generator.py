@@ -19,6 +19,7 @@ from tpsynth.networks.synthesis import (
     sides,
 )
 from tpsynth.person.attention import attend, regions
+from tpsynth.person.finder import mean_colours
 
 CODE_WIDTH = 48  # Of the person's code, and of the scene's.
 GRAIN_WIDTH = 32 * 16
@@ -144,9 +145,10 @@ class Generator(keras.Model):
         look, parts, shown = self.reference_encoder(request.reference)
         gate = ops.cast(has_reference, look.dtype)
         look, parts = look * gate, regions(parts) * gate[..., None]
-        colours = ops.where(
-            is_named > 0, request.colours[..., :3], _colours_of(request.reference, shown)
-        )
+        # Only their own loss teaches the reference's masks.
+        cells = pool(request.reference, request.reference.shape[1] // shown.shape[1])
+        worn = mean_colours(cells, ops.sigmoid(ops.stop_gradient(shown)))
+        colours = ops.where(is_named > 0, request.colours[..., :3], worn)
         words = self.text_encoder(request.words)
         told = [
             2 * sides(request.traits),
@@ -179,10 +181,3 @@ class Generator(keras.Model):
         cover = ops.matmul(shares, ops.convert_to_tensor([[1.0] * 3, [0] * 3, [0] * 3]))
         image = ops.reshape(scene + cover * (person - scene), (-1, *masks.shape[1:]))
         return Drawing(image, masks, shown, words)
-
-
-def _colours_of(reference: Tensor, logits: Tensor) -> Tensor:
-    """[B, 2, 3]: the garments' mean colours. Only their own loss teaches the masks."""
-    weights = ops.transpose(regions(ops.sigmoid(ops.stop_gradient(logits))), (0, 2, 1)) ** 4 + 1e-9
-    cells = regions(pool(reference, reference.shape[1] // logits.shape[1]))
-    return ops.matmul(weights, cells) / ops.sum(weights, axis=2, keepdims=True)

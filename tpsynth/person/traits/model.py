@@ -9,40 +9,35 @@ import tensorflow as tf
 from tpsynth.body import joints
 from tpsynth.data.record import Record
 from tpsynth.data.traits import PERSON
-from tpsynth.graph import seeds
 from tpsynth.graph.inputs import to_pixels
 from tpsynth.networks.traits import completed, telling_order
 from tpsynth.networks.vision_transformer import transformer_tensors
 from tpsynth.person.config import PersonConfig
+from tpsynth.person.masks import find_masks
 from tpsynth.person.model import PersonModel
 from tpsynth.person.traits import networks, tasks
 from tpsynth.person.traits.generator import CODE_WIDTH, GRAIN_WIDTH, Request
-from tpsynth.person.traits.masks import find_masks
 from tpsynth.person.traits.pairs import Pairs
 from tpsynth.pose.examples import Example
-from tpsynth.text.marks import END
-from tpsynth.training.config import HEAD
 from tpsynth.training.labels import Labels, trait_names, trait_table
-from tpsynth.training.model import Assets, Outputs, Signature, Stage
+from tpsynth.training.model import Assets, Outputs, Stage
 from tpsynth.training.reading import ReadingModel
 
 _OUTFITS = 128
 
 
-class TraitPersonModel(ReadingModel, PersonModel):
-    reads_outfits = True
-
+class TraitPersonModel(PersonModel):
     def create_networks(self) -> dict[str, keras.Layer]:
         # The person, the scene, the unsaid traits, the unsaid colours and the grain.
         self.noise_widths = [CODE_WIDTH, CODE_WIDTH, len(self.assets["traits"]), 1, GRAIN_WIDTH]
+        self.noise_width = sum(self.noise_widths)
         self.eye, created = networks.create(self.config, self.assets)
         self.generator, self.completer = created["generator"], created["completer"]
-        blank = [
-            np.ones([size or 2 for size in spec.shape], spec.dtype.name) for spec in self._specs()
-        ]
+        specs = self.paint_specs()
+        blank = [np.ones([size or 2 for size in spec.shape], spec.dtype.name) for spec in specs]
         created["judge"](self.eye.taps(np.zeros((1, *self.size, 3), "float32")))
-        self._paint(*blank)
-        return created | {HEAD: self.create_tagger()}
+        self.paint(*blank)
+        return created
 
     @staticmethod
     def fit_assets(config: PersonConfig, records: list[Record]) -> Assets:
@@ -54,13 +49,11 @@ class TraitPersonModel(ReadingModel, PersonModel):
         rows = np.random.default_rng(config.seed).integers(len(posed), size=_OUTFITS)
         return assets | {
             "traits": names,
+            "finds_garments": True,
             "trait_order": telling_order(trait_table(records, names)),
             # Pairs of colours that people wear, for a seed to pick from.
             "outfits": find_masks(posed, config.scale)[1][rows].round().astype(int).tolist(),
         }
-
-    def stages(self, records: list[Record]) -> list[Stage]:
-        return self.with_reading(super().stages(records))
 
     def picture_stages(self, posed: list[Example]) -> list[Stage]:
         config, names = self.config, self.assets["traits"]
@@ -83,56 +76,7 @@ class TraitPersonModel(ReadingModel, PersonModel):
             ),
         ]
 
-    def signatures(self, resources: tf.Module) -> dict[str, Signature]:
-        def traits_to_person(
-            traits: tf.Tensor,
-            colours: tf.Tensor,
-            image_bytes: tf.Tensor,
-            keypoints: tf.Tensor,
-            seed: tf.Tensor,
-        ) -> Outputs:
-            words = tf.tile(
-                [[END, 0]], [tf.shape(seed)[0], 1]
-            )  # Keras warns of a softmax over one.
-            told = {"traits": traits, "colours": colours, "words": words}
-            return self.draw(told, image_bytes, keypoints, seed)
-
-        added = {"read_text": self.read_text(resources), "traits_to_person": traits_to_person}
-        return super().signatures(resources) | added
-
-    def read(self, text: tf.Tensor) -> Outputs:
-        reading = self.reader.read(text)
-        words = self.tokenizer.encode(reading.caption)
-        return {"traits": reading.traits, "colours": reading.colours, "words": words}
-
-    def draw(
-        self, told: Outputs, image_bytes: tf.Tensor, keypoints: tf.Tensor, seed: tf.Tensor
-    ) -> Outputs:
-        given = told["traits"], told["colours"], told["words"]
-        noise = seeds.normal(seed, sum(self.noise_widths))
-        return self._paint(*given, *self.reference(image_bytes), keypoints, noise)
-
-    def numeric_graphs(self) -> dict[str, tuple[Signature, list[tf.TensorSpec]]]:
-        own = {"reader": self.reader_graph(), "stage_two": (self._paint, self._specs())}
-        return super().numeric_graphs() | own
-
-    def _specs(self) -> list[tf.TensorSpec]:
-        """Of `_paint`."""
-        shapes: dict[str, list[int | None]] = {
-            "traits": [len(self.assets["traits"])],
-            "colours": [2, 4],
-            "words": [None],
-            "reference": [*self.size, 3],
-            "has_reference": [],
-            "keypoints": [joints.JOINT_COUNT, 3],
-            "noise": [sum(self.noise_widths)],
-        }
-        return [
-            tf.TensorSpec([None, *shape], tf.int32 if name == "words" else tf.float32, name)
-            for name, shape in shapes.items()
-        ]
-
-    def _paint(
+    def paint(
         self,
         traits: tf.Tensor,
         colours: tf.Tensor,

@@ -16,7 +16,7 @@ from tpsynth.data import images
 from tpsynth.data.sampling import Arrays, text_chance, weighted_rows
 from tpsynth.person import captions
 from tpsynth.person.captions import COLOURS, LOWER, UPPER
-from tpsynth.person.traits.masks import find_masks
+from tpsynth.person.masks import find_masks
 from tpsynth.pose.examples import Example
 from tpsynth.training.labels import Labels
 

@@ -10,7 +10,7 @@ from tpsynth.data.sampling import Arrays, Batch
 from tpsynth.networks.codes import blurred
 from tpsynth.networks.critics import PixelCritic
 from tpsynth.networks.layers import Tensor, as_float, flatten
-from tpsynth.networks.losses import smooth_distance
+from tpsynth.networks.losses import mask_loss, smooth_distance
 from tpsynth.networks.recurrent import word_mask
 from tpsynth.networks.replicas import from_all_replicas
 from tpsynth.networks.steering import Steering
@@ -200,11 +200,11 @@ class PersonTask(DrawingTask):
         drawn.add(
             "masks",
             _MASK_SHARE * is_paired * is_known,
-            lambda logits: _mask_loss(logits, batch["masks"]),
+            lambda logits: mask_loss(logits, batch["masks"]),
         )
         wanted = pool(batch["reference_masks"], 4 * self.config.scale)
         shown.add(
-            "reference_masks", _REFERENCE_MASK_SHARE, lambda logits: _mask_loss(logits, wanted)
+            "reference_masks", _REFERENCE_MASK_SHARE, lambda logits: mask_loss(logits, wanted)
         )
         return [drawn, shown]
 
@@ -236,8 +236,3 @@ def _band_means(weighted: Tensor, weights: Tensor, count: int) -> Tensor:
         for each in (weighted, weights)
     )
     return flatten(sums / (areas + 0.3))
-
-
-def _mask_loss(logits: Tensor, masks: Tensor) -> Tensor:
-    """Cross-entropy against masks in [-1, 1]."""
-    return ops.softplus(logits) - logits * (0.5 + 0.5 * masks)
