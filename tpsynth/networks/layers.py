@@ -3,7 +3,7 @@
 None of them mixes the rows of a batch, so a step gives the same result on any number of replicas.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import keras
@@ -53,7 +53,7 @@ class Upsample(keras.layers.Layer):
     def __init__(self, filters: int) -> None:
         super().__init__()
         self.filters = filters
-        self.folded: Tensor = None
+        self.folded: Callable[[], keras.Variable] | None = None
 
     def build(self, shape: tuple[int, ...]) -> None:
         self.kernel = self.add_weight(
@@ -61,12 +61,13 @@ class Upsample(keras.layers.Layer):
         )
 
     def call(self, features: Tensor) -> Tensor:
-        kernel = self._expanded() if self.folded is None else self.folded
+        kernel = self._expanded() if self.folded is None else ops.convert_to_tensor(self.folded())
         return ops.conv_transpose(features, kernel, 2, "same")
 
     def fold(self) -> None:
         """Expands the kernel once and for all, for inference."""
-        self.folded = self._expanded()
+        kernel = keras.Variable(self._expanded(), trainable=False)
+        self.folded = lambda: kernel  # As an attribute, it would count among the layer's weights.
 
     def _expanded(self) -> Tensor:
         taps = ops.cast(np.kron(_NEAREST_TAPS, _NEAREST_TAPS), self.compute_dtype)

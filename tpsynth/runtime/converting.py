@@ -21,7 +21,7 @@ def write_onnx(model: Model, export: Path) -> None:
 
 def _frozen(graph: Signature) -> Signature:
     def call(*inputs: tf.Tensor) -> dict[str, tf.Tensor]:
-        with WeightsAsConstants():
+        with WeightsAsConstants(are_shared=False):  # tf2onnx takes shared ones for inputs.
             return graph(*inputs)
 
     return tf.function(call, autograph=False)

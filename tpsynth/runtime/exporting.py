@@ -24,7 +24,7 @@ def write_saved_model(model: Model, folder: Path) -> None:
         multilingual=model.config.sentence_encoder != MINILM,
     )
     specs = input_specs(len(assets.get("traits", [])))
-    frozen = WeightsAsConstants()
+    frozen = WeightsAsConstants(are_shared=True)
     signatures = {
         name: _trace(signature, specs, speller, frozen)
         for name, signature in model.signatures(resources).items()

@@ -11,13 +11,15 @@ class WeightsAsConstants(keras.StatelessScope):
     Keras's variables, which TensorFlow Serving can fail to restore.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, are_shared: bool) -> None:
+        """Shared ones are stored once, outside the functions, which a session copies many times."""
         super().__init__()
+        self.are_shared = are_shared
         self.constants: dict[int, tf.Tensor] = {}
 
     def get_current_value(self, variable: keras.Variable) -> tf.Tensor:
-        # Made outside the trace, it is stored once. A session copies functions many times over.
         if id(variable) not in self.constants:
             with tf.init_scope():
                 self.constants[id(variable)] = tf.constant(variable._value.numpy())
-        return self.constants[id(variable)]
+        constant = self.constants[id(variable)]
+        return constant if self.are_shared else tf.constant(constant.numpy())
