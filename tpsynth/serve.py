@@ -4,6 +4,7 @@ usage: tpsynth serve [--models=MODELS] [--port=8500] [--rest_api_port=8501]
 """
 
 import asyncio
+import re
 from pathlib import Path
 
 from absl import flags
@@ -12,6 +13,9 @@ from tpsynth import cli, silence
 from tpsynth.body import estimator
 from tpsynth.errors import UsageError
 from tpsynth.runtime import models
+
+_ORIGIN = re.compile(r"(https?)://([a-z0-9_.-]+|\[[0-9a-f:]+\])(?::([1-9][0-9]{0,4}))?/?")
+_USUAL_PORTS = {"http": "80", "https": "443"}
 
 FLAGS = flags.FlagValues()
 flags.DEFINE_string(
@@ -43,6 +47,12 @@ flags.DEFINE_string(
     "tls_certificate", None, "A PEM certificate chain, for TLS on both ports.", flag_values=FLAGS
 )
 flags.DEFINE_string("tls_key", None, "The PEM private key of --tls_certificate.", flag_values=FLAGS)
+flags.DEFINE_list(
+    "cors_origin",
+    None,
+    "The origins whose pages may call the REST API, such as https://example.com, with commas.",
+    flag_values=FLAGS,
+)
 
 
 def main(values: flags.FlagValues) -> None:
@@ -51,6 +61,7 @@ def main(values: flags.FlagValues) -> None:
         raise UsageError("give --models or --shipped, not both")
     if not values.shipped or not set(values.shipped) <= set(models.SHIPPED):
         raise UsageError(f"--shipped must list some of {', '.join(models.SHIPPED)}")
+    origins = {_origin(each) for each in values.cors_origin or ()}
     tls = None
     if values.tls_certificate is not None or values.tls_key is not None:
         cli.required(values, "tls_certificate", "tls_key")
@@ -60,7 +71,18 @@ def main(values: flags.FlagValues) -> None:
 
     served = Path(values.models) if values.models else values.shipped
     ports = values.port, values.rest_api_port
-    asyncio.run(serve(served, values.pose_estimator, values.host, *ports, tls))
+    asyncio.run(serve(served, values.pose_estimator, values.host, *ports, tls, origins))
+
+
+def _origin(given: str) -> str:
+    """As a browser spells it in its Origin header."""
+    if not (found := _ORIGIN.fullmatch(given.lower())) or int(found[3] or 0) > 65535:
+        raise UsageError(
+            "--cors_origin takes origins in ASCII, such as https://example.com or "
+            f"http://localhost:3000, with no path or wildcard: not {given!r}"
+        )
+    scheme, host, port = found.groups()
+    return f"{scheme}://{host}" + (f":{port}" if port not in (None, _USUAL_PORTS[scheme]) else "")
 
 
 if __name__ == "__main__":

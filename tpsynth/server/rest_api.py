@@ -6,13 +6,13 @@ import io
 import logging
 import re
 import ssl
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from typing import Any
 
 import numpy as np
 import prometheus_client
 from aiohttp import web
-from aiohttp.typedefs import Handler
+from aiohttp.typedefs import Handler, Middleware
 from google.protobuf import json_format
 from PIL import Image
 from tensorflow_serving.apis import get_model_metadata_pb2
@@ -27,6 +27,7 @@ from tpsynth.server.status import Code, StatusError, invalid
 DEADLINE_SECONDS = 30  # HTTP has no way to send one. This is TensorFlow Serving's default.
 
 _PNG = "image/png"
+_PREFLIGHT_SECONDS = 600
 _PATH = re.compile(
     r"/v1/models/(?P<name>[^/:]+)(?:/versions/(?P<version>[0-9]{1,18})|/labels/(?P<label>[^/:]+))?"
     r"(?P<action>:predict|/metadata|)",
@@ -49,8 +50,9 @@ async def start(
     port: int,
     tls: ssl.SSLContext | None,
     other_routes: Sequence[web.RouteDef] = (),
+    origins: Collection[str] = (),
 ) -> tuple[web.AppRunner, int]:
-    """The running server, and its port."""
+    """The running server, and its port. Pages at `origins` may call the models."""
 
     @web.middleware
     async def errors(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -70,7 +72,7 @@ async def start(
             body=prometheus_client.generate_latest(service.registry), content_type="text/plain"
         )
 
-    application = web.Application(middlewares=[errors])
+    application = web.Application(middlewares=[_sharing_with(origins), errors])
     application.add_routes(
         [
             web.route("*", "/v1/{tail:.*}", models),
@@ -92,6 +94,31 @@ async def start(
         await runner.cleanup()
         raise UsageError(f"cannot listen on {host}:{port}: {error.strerror}") from None
     return runner, runner.addresses[0][1]
+
+
+def _sharing_with(origins: Collection[str]) -> Middleware:
+    """CORS for the models' paths alone. It goes around the errors, so that a page can read them."""
+
+    @web.middleware
+    async def share(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if not origins or not request.path.startswith("/v1/"):
+            return await handler(request)
+        origin = request.headers.get("Origin", "")
+        if origin in origins and request.method == "OPTIONS":
+            allowed = {
+                "Access-Control-Allow-Methods": "GET, POST",
+                "Access-Control-Allow-Headers": "Content-Type, Content-Encoding",
+                "Access-Control-Max-Age": str(_PREFLIGHT_SECONDS),
+            }
+            response: web.StreamResponse = web.Response(status=204, headers=allowed)
+        else:
+            response = await handler(request)
+        if origin in origins:
+            response.headers["Access-Control-Allow-Origin"] = origin
+        response.headers.add("Vary", "Origin")  # Or a cache gives one page another's answer.
+        return response
+
+    return share
 
 
 @contextlib.asynccontextmanager

@@ -5,7 +5,7 @@ import contextlib
 import signal
 import ssl
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from tpsynth.errors import UsageError
@@ -25,6 +25,7 @@ async def serve(
     port: int,
     rest_port: int,
     tls: tuple[Path, Path] | None,
+    origins: Collection[str],
 ) -> None:
     """Serves until SIGTERM or Ctrl-C. `tls` is a key and a certificate chain, in PEM files."""
     warnings.filterwarnings("ignore", module="PIL")  # They are about callers' photos.
@@ -41,7 +42,7 @@ async def serve(
         server, port = await grpc_api.start(service, authority, port, secrets)
         stack.push_async_callback(server.stop, _GRACE_SECONDS)
         page = playground.routes(service, framer, port, bool(tls))
-        runner, rest_port = await rest_api.start(service, host, rest_port, context, page)
+        runner, rest_port = await rest_api.start(service, host, rest_port, context, page, origins)
         stack.push_async_callback(runner.cleanup)
         names = ", ".join(
             f"{name} (version {each.version})"
