@@ -11,14 +11,18 @@ import shutil
 import subprocess
 import threading
 import types
+import urllib.parse
 
 import numpy as np
 import pytest
+import tensorflow as tf
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from tools.browser import CHROMIUM, chromium
+from tpsynth import storage
 from tpsynth.body import joints
+from tpsynth.runtime import DESCRIPTION
 from tpsynth.server import grpc_api, playground, rest_api
 from tpsynth.server.framing import Framer
 from tpsynth.server.service import Service
@@ -52,6 +56,19 @@ class Visit:
 
     def find(self, selector):
         return self.page.locator(f"section:visible {selector}")
+
+    @property
+    def error(self):
+        return self.find("[role=alert]")
+
+    def slider(self, name):
+        return self.page.get_by_role("slider", name=name, exact=True)
+
+    def address(self, *parts):
+        """The page's address, once it has each of these."""
+        has_all = "parts => parts.every(part => location.hash.includes(part))"
+        self.page.wait_for_function(has_all, arg=parts)
+        return self.page.evaluate("location.href")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -138,8 +155,9 @@ def visit(browser):
     """Opens an address. The page must raise no error, and ask no other server for anything."""
     contexts, problems = [], []
 
-    def open_page(url, studio="", width=1280, **options):
-        contexts.append(browser.new_context(viewport={"width": width, "height": 900}, **options))
+    def open_page(url, studio="", width=1280, height=900, **options):
+        viewport = {"width": width, "height": height}
+        contexts.append(browser.new_context(viewport=viewport, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: problems.append(error))
         page.on("console", lambda line: "Security Policy" in line.text and problems.append(line))
@@ -165,7 +183,7 @@ def people(visit, server):
 
 
 @contextlib.contextmanager
-def serving(models, estimator=""):
+def serving(models, estimator="", port=0, origins=()):
     """Both APIs and the page in this process, for models that no export has. Yields the URL."""
     servables = {name: types.SimpleNamespace(version=1, model=models[name]) for name in models}
     loop, stack = asyncio.new_event_loop(), contextlib.AsyncExitStack()
@@ -173,10 +191,10 @@ def serving(models, estimator=""):
     async def start():
         service = Service(types.SimpleNamespace(servables=servables))
         stack.callback(asyncio.create_task(service.batcher.work()).cancel)
-        server, port = await grpc_api.start(service, "127.0.0.1", 0, None)
+        server, grpc_port = await grpc_api.start(service, "127.0.0.1", 0, None)
         stack.push_async_callback(server.stop, 0)
-        routes = playground.routes(service, Framer(estimator), port, False)
-        runner, rest_port = await rest_api.start(service, "127.0.0.1", 0, None, routes)
+        routes = playground.routes(service, Framer(estimator), grpc_port, False)
+        runner, rest_port = await rest_api.start(service, "127.0.0.1", port, None, routes, origins)
         stack.push_async_callback(runner.cleanup)
         return f"http://127.0.0.1:{rest_port}"
 
@@ -191,11 +209,54 @@ def serving(models, estimator=""):
         loop.close()
 
 
-class Doubled:
-    """A model whose pictures and poses are twice the size of another's."""
+class Altered:
+    """Another model, less some of its signatures."""
 
-    def __init__(self, model):
-        self.model, self.input_specs, self.definitions = model, model.input_specs, model.definitions
+    def __init__(self, model, *lacking):
+        self.model, self.folder, self.definitions = model, model.folder, model.definitions
+        self.input_specs = {
+            name: specs for name, specs in model.input_specs.items() if name not in lacking
+        }
+
+    def run(self, signature, inputs):
+        return self.model.run(signature, inputs)
+
+
+class Tinted(Altered):
+    """A person of three traits, each of which tints a channel. Its export describes no more."""
+
+    NAMES = ("hat", "long_hair", '<b id="markup">')
+
+    def __init__(self, model, folder):
+        super().__init__(model)
+        self.folder = folder
+        (folder / DESCRIPTION).parent.mkdir(parents=True)
+        assets = {"unsupported_traits": ["long_hair", "-hat"]}
+        storage.write_description(folder / DESCRIPTION, "export", {"assets": assets})
+        posed = dict(self.input_specs["pose_to_image"])
+        told = {"traits": tf.TensorSpec([None, 3]), "colours": tf.TensorSpec([None, 2, 4])}
+        self.input_specs["read_text"] = {"text": posed.pop("text")}
+        self.input_specs["traits_to_person"] = posed | told
+
+    def run(self, signature, inputs):
+        if signature == "read_text":
+            return {
+                "names": np.array([[name.encode() for name in self.NAMES]], object),
+                "traits": np.array([[0, 1, 0]], "float32"),
+                "colours": np.array([[[0, 0, 0, 0], [10, 20, 30, 1]]], "float32"),
+                "said": np.array([b"long hair"], object),
+                "ignored": np.array([b""], object),
+            }
+        if signature != "traits_to_person":
+            return super().run(signature, inputs)
+        text = np.array([b"A man."], object)
+        image = super().run("pose_to_image", inputs | {"text": text})["image"]
+        tint = 40 * inputs["traits"] + inputs["colours"][:, 1, :3]
+        return {"image": (image / 2 + tint).clip(0, 255).astype("uint8")}
+
+
+class Doubled(Altered):
+    """A model whose pictures and poses are twice the size of another's."""
 
     def run(self, signature, inputs):
         scale = np.array([2, 2, 1], "float32")
@@ -273,7 +334,7 @@ def test_any_prompt_stays_text_and_any_seed_stays_whole(
 
 
 def test_errors_show_in_place_and_go_when_mended(faces):
-    error = faces.find(".words [role=alert]")
+    error = faces.error
     for text, seed, message in [
         ("", "0", "The text is empty"),
         ("long " * 500, "0", "The text is over 2000 bytes"),
@@ -284,11 +345,180 @@ def test_errors_show_in_place_and_go_when_mended(faces):
         faces.find(".seed").fill(seed)
         faces.picture()
         assert message in error.inner_text()
-    faces.page.route("**/*:predict", lambda route: route.abort(), times=1)
-    faces.button("Shuffle").click()
-    expect(error).to_contain_text("The server does not answer")
-    faces.button("Shuffle").click()
+        # The dimmed picture is the previous prompt's.
+        expect(faces.button("Keep to compare")).to_be_disabled()
+        assert faces.find(".download").get_attribute("href") is None
+    faces.find(".seed").fill("4")
     expect(error).to_be_hidden()
+    expect(faces.button("Keep to compare")).to_be_enabled()
+    assert (pixels(faces.find(".download").get_attribute("href")) == faces.picture()).all()
+
+
+def test_the_page_recovers_by_itself_when_the_server_is_back(visit, face, person):
+    with serving({"face": face}) as url:
+        shown = visit(url)
+    shown.page.evaluate(HURRY)
+    shown.type("A bald man.")
+    expect(shown.error).to_contain_text("The server does not answer")
+    port = urllib.parse.urlsplit(url).port
+    with serving({"face": face}, port=port):
+        expect(shown.error).to_have_count(0)
+        assert_same(shown.picture(), face.text_to_face("A bald man."))
+    shown.type("A girl.")
+    shown.address("A+girl")
+    with serving({"face": face, "person": person}, port=port):
+        expect(shown.page.get_by_role("link", name="People")).to_be_visible()
+        assert_same(shown.picture(), face.text_to_face("A girl."))
+
+
+# Cuts the page's long waits short.
+HURRY = """() => {
+    const wait = setTimeout;
+    window.setTimeout = (then, delay) => wait(then, Math.min(delay, 200));
+}"""
+
+
+def test_a_request_that_hangs_is_given_up_and_sent_again(faces, face):
+    faces.page.evaluate(HURRY)
+    faces.page.evaluate("""() => {
+        window.timeout = AbortSignal.timeout;
+        AbortSignal.timeout = (delay) => timeout.call(AbortSignal, delay / 200);
+    }""")
+    faces.page.route("**/*:predict", lambda route: None)
+    faces.type("A bald man.")
+    expect(faces.error).to_contain_text("The server gave no answer in 35 seconds")
+    faces.page.evaluate("() => { AbortSignal.timeout = timeout; }")
+    faces.page.route("**/*:predict", lambda route: route.continue_())
+    expect(faces.error).to_have_count(0)
+    assert_same(faces.picture(), face.text_to_face("A bald man."))
+
+
+def test_errors_are_in_view_wherever_the_page_is_scrolled(people):
+    people.type("")
+    people.find("[type=file]").set_input_files(
+        {"name": "notes.jpg", "mimeType": "image/jpeg", "buffer": b"words"}
+    )
+    expect(people.error).to_have_count(2)
+    for width, height in [(1366, 657), (375, 553)]:
+        people.page.set_viewport_size({"width": width, "height": height})
+        for top in (0, 10_000):
+            people.page.evaluate("top => scrollTo(0, top)", top)
+            for error in people.error.all():
+                expect(error).to_be_in_viewport(ratio=1)
+
+
+def test_the_address_holds_prompt_seed_and_pose(people, visit, server):
+    people.type(AWKWARD)
+    people.find(".seed").fill(str(LARGEST_SEED))
+    people.picture()
+    people.page.get_by_label("neck").press("Shift+ArrowDown")
+    pose, picture = people.keypoints(), people.picture()
+    copied = visit(server[1], people.address("pose=").partition("#")[2])
+    people.page.get_by_role("link", name="Faces").click()
+    people.address("#faces?")
+    people.page.get_by_role("link", name="People").click()
+    people.page.reload()
+    for shown in (copied, people):
+        assert_same(shown.picture(), picture)
+        np.testing.assert_allclose(shown.keypoints(), pose, atol=0.051)
+        assert shown.find("textarea").input_value() == AWKWARD
+        expect(shown.button("Reset pose")).to_be_visible()
+
+
+def test_a_damaged_address_is_explained(people, server):
+    for fragment, message in [
+        ("people?pose=1_2+3", "The pose in the address is damaged"),
+        ("people?model=<i>", "This server has no model <i>"),
+        ("people?seed=x", "A seed must be a whole number"),
+        ("faces?trait.Smiling=7", "The address sets Smiling to 7"),
+        ("faces?trait.Wings=1", "This model has no trait Wings"),
+    ]:
+        people.page.goto(f"{server[1]}/#{fragment}")
+        expect(people.error.filter(has_text=message)).to_be_visible()
+    people.button("Reset traits").click()
+    expect(people.error).to_have_count(0)
+
+
+def test_sliders_show_the_words_and_then_overrule_them(faces, face, tmp_path):
+    faces.type(text := "A smiling man.")
+    faces.find(".traits summary").click()
+    plain, traits = faces.picture(), face.read_text(text).traits
+    expect(faces.slider("Smiling")).to_have_value("1")
+    faces.slider("Smiling").fill("-0.5")
+    faces.type(text := "A smiling man with glasses.")
+    expected = face.traits_to_face(face.read_text(text).traits | {"Smiling": -0.5}, range(8))
+    assert_same(faces.picture(), expected[0])
+    assert_same(faces.picture(".seeds img >> nth=5"), expected[5])
+    assert traits["Eyeglasses"] == 0 and faces.slider("Eyeglasses").input_value() == "1"
+    faces.assert_reproduced(tmp_path)
+
+    faces.address("trait.Smiling=-0.5", "glasses")
+    faces.page.reload()
+    assert_same(faces.picture(), expected[0])
+    for _ in range(2):
+        faces.button("Keep to compare").click()
+    faces.button("Reset traits").click()
+    faces.type("A smiling man.")
+    assert_same(faces.picture(), plain)
+    faces.button("Keep to compare").click()
+    faces.find(".restore").first.click()
+    assert_same(faces.picture(), expected[0])
+    faces.button("Keep to compare").click()
+    assert faces.find(".kept li").count() == 2
+
+
+def test_a_person_has_sliders_for_what_its_model_supports(visit, person, tmp_path):
+    tinted = Tinted(person, tmp_path / "export")
+    with serving({"tinted": tinted, "plain": Altered(person, "traits_to_person")}) as url:
+        shown = visit(url)
+        pose = shown.keypoints()
+        shown.find(".traits summary").click()
+        assert shown.find(".sliders span").all_inner_texts() == ["hat", Tinted.NAMES[2]]
+        assert shown.slider("hat").get_attribute("min") == "0"
+        shown.slider("hat").fill("0.5")
+        expected = person.pose_to_image("A man.", pose.round(1)) / 2 + (30, 60, 30)
+        assert_same(shown.picture(), expected.astype(int))
+        np.testing.assert_allclose(shown.keypoints(), pose, atol=0.051)
+        (tmp_path / "saved").mkdir()
+        shown.assert_reproduced(tmp_path / "saved")
+
+        shown.page.get_by_label("Model").select_option("plain")
+        expect(shown.find(".traits")).to_be_hidden()
+        shown.picture()
+        assert "text_to_pose_to_image(" in shown.find(".python pre").inner_text()
+
+
+def test_missing_joints_can_be_added_where_they_belong(visit, server, person):
+    # Shoulders, as seen from behind, and one elbow.
+    pose = "+".join(["-", "32_25", "44_25", "50_45", "-", "20_25", *"-" * 12])
+    shown = visit(server[1], f"people?text=A+man.&pose={pose}")
+    shown.find(".missing summary").click()
+    for name in ("right wrist", "left ankle"):
+        shown.button(name).click()
+        expect(shown.button(name)).to_be_hidden()
+        expect(shown.page.get_by_label(name)).to_be_focused()
+    found = shown.keypoints()
+    (wrist_x, wrist_y), (ankle_x, ankle_y) = found[[4, 13], :2]
+    assert found[:, 2].sum() == 6
+    assert wrist_x > 50 and 55 < wrist_y < 70 and ankle_x < 32 and ankle_y > 100
+    assert_same(shown.picture(), person.pose_to_image("A man.", found.round(1)))
+
+
+def test_only_a_named_page_can_call_another_server(browser, face):
+    call = """url => fetch(`${url}/v1/models/face:predict`, {
+        method: "POST",
+        headers: { "Content-Type": "application/json" },
+        body: JSON.stringify({ instances: [{ text: "", seed: 0 }] }),
+    }).then(reply => reply.json(), () => "blocked")"""
+    with (
+        serving({"face": face}) as closed,
+        serving({"face": face}, origins=[closed]) as sharing,
+        browser.new_page() as page,
+    ):
+        page.goto(f"{closed}/playground/server")  # The playground itself may call no other server.
+        assert "the text is empty" in page.evaluate(call, sharing)["error"]
+        page.goto(f"{sharing}/playground/server")
+        assert page.evaluate(call, closed) == "blocked"
 
 
 # Holds back the replies for one text, even after the page has given up on them.
@@ -316,7 +546,7 @@ def test_a_slow_reply_neither_blocks_nor_replaces_a_newer_one(faces, face, slow)
     faces.page.evaluate(RELEASE)
     assert_same(faces.picture(), face.text_to_face("A quick girl."))
     assert "A quick girl." in faces.find(".python pre").inner_text()
-    expect(faces.find(".words .error")).to_be_hidden()
+    expect(faces.error).to_be_hidden()
 
 
 def test_a_slow_pose_does_not_undo_a_drag(people):
@@ -413,7 +643,7 @@ def test_a_bad_file_is_named_and_the_last_photo_stays(people, phone_photo, tmp_p
     )
     people.find(".drop").dispatch_event("drop", {"dataTransfer": files})
     assert people.reference().min() == 255
-    before, error = people.picture(), people.find(".reference [role=alert]")
+    before, error = people.picture(), people.error
     for name, content, size, message in [
         ("<i>notes.jpg", b"words", 5, "cannot read <i>notes.jpg as a picture"),
         ("empty.png", b"", 0, "cannot read empty.png"),
@@ -425,6 +655,10 @@ def test_a_bad_file_is_named_and_the_last_photo_stays(people, phone_photo, tmp_p
         assert people.upload(tmp_path / name).min() == 255
         expect(error).to_contain_text(message)
     assert (people.picture() == before).all()
+    people.button("Dismiss").click()
+    expect(error).to_be_hidden()
+    people.upload(tmp_path / "huge.jpg")
+    expect(error).to_be_visible()
     people.upload(phone_photo)
     expect(error).to_be_hidden()
 

@@ -9,6 +9,8 @@ from aiohttp import web
 from PIL import Image
 
 from tpsynth import storage
+from tpsynth.errors import UsageError
+from tpsynth.runtime import DESCRIPTION
 from tpsynth.server import bodies
 from tpsynth.server.framing import Framer
 from tpsynth.server.rest_api import deadline
@@ -43,7 +45,10 @@ def routes(service: Service, framer: Framer, port: int, tls: bool) -> list[web.R
 
     async def server(_: web.Request) -> web.Response:
         models = {
-            name: list(servable.model.input_specs)
+            name: {
+                "signatures": sorted(servable.model.input_specs),
+                "unsupported_traits": _unsupported_traits(servable.model.folder),
+            }
             for name, servable in service.repository.servables.items()
         }
         return web.json_response(
@@ -89,3 +94,11 @@ def routes(service: Service, framer: Framer, port: int, tls: bool) -> list[web.R
         web.post("/playground/reference", reference),
         web.get("/playground/{name}", file),
     ]
+
+
+def _unsupported_traits(export: Path) -> list[str]:
+    try:
+        description = storage.read_description(export / DESCRIPTION, "export")
+    except UsageError, OSError:  # A model is still served after its folder is removed.
+        return []
+    return description["assets"].get("unsupported_traits", [])

@@ -1,15 +1,28 @@
 // Calls to the server. A call is { model, signature, inputs }, with one row of inputs.
 
+const TIMEOUT_SECONDS = 35; // Past the server's own deadline, which gives a better reason.
+const OVERLOADED = [503, 504];
+
+/** An error that may pass with no change to the input. */
+export class Outage extends Error {
+  constructor(reason) {
+    super(`${reason} Trying again…`);
+  }
+}
+
 export async function request(path, options) {
+  const timeout = AbortSignal.timeout(1000 * TIMEOUT_SECONDS);
   let reply, body;
   try {
-    reply = await fetch(path, options);
+    reply = await fetch(path, { ...options, signal: AbortSignal.any([options.signal, timeout]) });
     body = await reply.json();
   } catch {
-    throw new Error("The server does not answer. Is tpsynth serve still running?");
+    if (timeout.aborted) throw new Outage(`The server gave no answer in ${TIMEOUT_SECONDS} seconds.`);
+    throw new Outage("The server does not answer. Is tpsynth serve still running?");
   }
-  if (!reply.ok) throw new Error(`${body.error[0].toUpperCase()}${body.error.slice(1)}.`);
-  return body;
+  if (reply.ok) return body;
+  const reason = `${body.error[0].toUpperCase()}${body.error.slice(1)}.`;
+  throw OVERLOADED.includes(reply.status) ? new Outage(reason) : new Error(reason);
 }
 
 export const predictPath = (model) => `v1/models/${encodeURIComponent(model)}:predict`;

@@ -1,4 +1,5 @@
-// The Python and curl lines that repeat a call. `photo` names the file of its reference.
+// The Python and curl lines that repeat a call. `photo` names the file of its reference, and
+// `names` its traits.
 
 import { predictPath, toJson } from "./api.js";
 
@@ -15,16 +16,25 @@ const pythonString = (text) =>
     character.length === 1 ? jsonEscape(character) : `\\U${hex(character.codePointAt(0), 8)}`,
   );
 
-export function python({ model, signature, inputs, photo }, server, file) {
-  const kind = signature === "text_to_face" ? "face" : "person";
+function pythonTraits(names, traits) {
+  const stated = names.map((name, index) => `${pythonString(name)}: ${traits[index]}`);
+  return `{${stated.filter((_, index) => traits[index]).join(", ")}}`;
+}
+
+export function python({ model, signature, inputs, photo, names }, server, file) {
+  const kind = signature.endsWith("face") ? "face" : "person";
   const connection = [
     pythonString(`${location.hostname}:${server.port}`),
     server.tls && "tls=True",
     model !== kind && `names={"${kind}": ${pythonString(model)}}`,
   ];
   const values = [
-    pythonString(inputs.text),
+    inputs.traits ? pythonTraits(names, inputs.traits) : pythonString(inputs.text),
     inputs.keypoints && `keypoints=${toJson(inputs.keypoints)}`,
+    ...(inputs.colours ?? []).map(
+      ([red, green, blue, isNamed], index) =>
+        isNamed && `${["upper", "lower"][index]}=(${red}, ${green}, ${blue})`,
+    ),
     photo && `reference="${photo}"`,
     `seed=${inputs.seed}`,
   ];

@@ -2,9 +2,9 @@
 
 import { asBytes, predict, toPicture } from "./api.js";
 import { followNewest } from "./newest.js";
-import { Studio, fromTemplate } from "./studio.js";
+import { Studio } from "./studio.js";
+import { fromTemplate } from "./templates.js";
 
-const SIGNATURE = "text_to_face";
 const SEEDS = 8;
 const PAUSE_MS = 120; // Between quick keystrokes, the server draws the chosen face alone.
 
@@ -28,21 +28,24 @@ export function startFaces(section, models, server) {
   const studio = new Studio(section, models, server, {
     label: "Describe a face",
     examples: (model) => (model.includes("multilingual") ? MULTILINGUAL_EXAMPLES : EXAMPLES),
+    fromTraits: "traits_to_face",
     ask,
     show,
   });
-  const [caption, seeds] = [".caption", ".seeds"].map(studio.find);
+  const [caption, seeds, shelf] = [".caption", ".seeds", ".kept"].map(studio.find);
   const tiles = Array.from({ length: SEEDS }, () => fromTemplate("seed"));
 
-  async function ask(signal) {
-    const { model, text, seed } = studio.read();
-    const [image] = await predict(model, SIGNATURE, [{ text, seed }], signal);
-    return { model, text, seed, ...toPicture(image) };
+  async function ask({ model, text, seed, stated, state }, signal) {
+    const signature = stated ? "traits_to_face" : "text_to_face";
+    const inputs = stated ? { traits: stated.traits, seed } : { text, seed };
+    const [image] = await predict(model, signature, [inputs], signal);
+    const call = { model, signature, inputs, names: stated?.names };
+    return { call, text, state, ...toPicture(image) };
   }
 
   function show(face) {
-    const { model, text, seed } = (shown = face);
-    studio.present(face, { model, signature: SIGNATURE, inputs: { text, seed } }, "face");
+    shown = face;
+    studio.present(face, face.call, "face");
     seeds.ariaBusy = caption.ariaBusy = true;
     clearTimeout(pause);
     pause = setTimeout(() => {
@@ -54,10 +57,11 @@ export function startFaces(section, models, server) {
   const updateSeeds = followNewest({
     async ask(signal) {
       const face = shown;
+      const { model, signature, inputs } = face.call;
       // Its block of eight, so that choosing a neighbour leaves the others in place.
-      const first = face.seed & -BigInt(SEEDS);
-      const rows = tiles.map((_, index) => ({ text: face.text, seed: first + BigInt(index) }));
-      return { face, rows, images: await predict(face.model, SIGNATURE, rows, signal) };
+      const first = inputs.seed & -BigInt(SEEDS);
+      const rows = tiles.map((_, index) => ({ ...inputs, seed: first + BigInt(index) }));
+      return { face, rows, images: await predict(model, signature, rows, signal) };
     },
     show({ face, rows, images }) {
       tiles.forEach((tile, index) => {
@@ -69,15 +73,16 @@ export function startFaces(section, models, server) {
         tile.querySelector("small").textContent = seed;
       });
       seeds.ariaBusy = face !== shown;
+      studio.alerts.clear("seeds");
     },
-    fail: (error) => studio.report(error.message),
+    fail: (error) => studio.alerts.show("seeds", error),
   });
 
   const updateCaption = followNewest({
     async ask(signal) {
       const face = shown;
       const rows = [{ image_bytes: asBytes(face.url) }];
-      return { face, text: (await predict(face.model, "face_to_text", rows, signal))[0] };
+      return { face, text: (await predict(face.call.model, "face_to_text", rows, signal))[0] };
     },
     show({ face, text }) {
       if (face === shown) Object.assign(caption, { textContent: text, ariaBusy: false });
@@ -85,19 +90,18 @@ export function startFaces(section, models, server) {
     fail: (error) => Object.assign(caption, { textContent: error.message, ariaBusy: false }),
   });
 
-  function keep({ model, text, seed, url }) {
+  function keep({ text, state, url }) {
+    if ([...shelf.children].some((item) => item.dataset.state === state)) return;
     const item = fromTemplate("kept");
+    item.dataset.state = state;
     item.querySelector("img").src = url;
     item.querySelector("span").textContent = text;
-    item.querySelector(".restore").onclick = () => {
-      [studio.model.value, studio.prompt.value, studio.seed.value] = [model, text, seed];
-      studio.model.dispatchEvent(new Event("input", { bubbles: true }));
-    };
+    item.querySelector(".restore").onclick = () => studio.restore(state);
     item.querySelector(".forget").onclick = () => {
       item.remove();
       studio.find(".keep").focus();
     };
-    studio.find(".kept").append(item);
+    shelf.append(item);
   }
 
   seeds.append(...tiles);
@@ -105,6 +109,6 @@ export function startFaces(section, models, server) {
     studio.seed.value = target.value;
     studio.update();
   };
-  studio.find(".keep").onclick = () => shown && keep(shown);
-  studio.update();
+  studio.find(".keep").onclick = () => keep(shown);
+  return studio;
 }

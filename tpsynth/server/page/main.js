@@ -1,42 +1,71 @@
-// Asks what is served, and shows the studio that the address names.
+// Asks what is served, and keeps the address and the studio that it names in step.
 
 import { request } from "./api.js";
 import { startFaces } from "./faces.js";
+import { followNewest } from "./newest.js";
 import { startPeople } from "./people.js";
 
 const STUDIOS = [
   { name: "faces", signature: "text_to_face", start: startFaces },
   { name: "people", signature: "text_to_pose_to_image", start: startPeople },
 ];
+const ADDRESS_MS = 150; // Browsers refuse a page that rewrites its address much more often.
 
-async function main() {
-  const server = await request("playground/server");
-  const studios = STUDIOS.map((studio) => ({
-    ...studio,
+function start(server) {
+  const tabs = STUDIOS.map((tab) => ({
+    ...tab,
     models: Object.keys(server.models).filter((name) =>
-      server.models[name].includes(studio.signature),
+      server.models[name].signatures.includes(tab.signature),
     ),
-    section: document.querySelector(`[data-studio=${studio.name}]`),
-    link: document.querySelector(`nav [href="#${studio.name}"]`),
-  })).filter((studio) => studio.models.length);
+    section: document.querySelector(`[data-studio=${tab.name}]`),
+    link: document.querySelector(`nav [href="#${tab.name}"]`),
+  })).filter((tab) => tab.models.length);
+  let chosen, pending;
 
-  function open() {
-    const chosen = studios.find((studio) => studio.link.hash === location.hash) ?? studios[0];
-    for (const studio of studios) {
-      studio.link.hidden = false;
-      studio.link.ariaCurrent = studio === chosen ? "page" : null;
-      studio.section.hidden = studio !== chosen;
+  /** A fragment is a studio's name and then its state: #faces?text=A+man&seed=3. */
+  function open(address) {
+    const [, name, state] = /^#?([^?]*)\??(.*)/.exec(new URL(address).hash);
+    chosen = tabs.find((tab) => tab.name === name) ?? tabs[0];
+    for (const tab of tabs) {
+      tab.link.hidden = false;
+      tab.link.ariaCurrent = tab === chosen ? "page" : null;
+      tab.section.hidden = tab !== chosen;
     }
-    if (!chosen.isStarted) chosen.start(chosen.section, chosen.models, server);
-    chosen.isStarted = true;
-    return chosen.section;
+    chosen.studio ??= chosen.start(chosen.section, chosen.models, server);
+    if (state !== chosen.studio.state) chosen.studio.restore(state);
   }
 
-  addEventListener("hashchange", open);
-  const prompt = open().querySelector("textarea");
+  for (const tab of tabs) {
+    tab.section.addEventListener("outage", meetServer);
+    tab.section.addEventListener("statechange", () => {
+      tab.link.hash = `${tab.name}?${tab.studio.state}`;
+      pending ??= setTimeout(() => {
+        pending = null;
+        history.replaceState(null, "", chosen.link.hash);
+      }, ADDRESS_MS);
+    });
+  }
+  addEventListener("hashchange", ({ newURL }) => open(newURL));
+  open(location.href);
   // On a phone, the keyboard would cover the first pictures.
-  if (matchMedia("(pointer: fine)").matches) prompt.focus();
+  if (matchMedia("(pointer: fine)").matches) chosen.studio.prompt.focus();
 }
+
+let server;
+const unavailable = document.querySelector("#unavailable");
+const meetServer = followNewest({
+  ask: (signal) => request("playground/server", { signal }),
+  show(found) {
+    unavailable.textContent = "";
+    if (!server) start((server = found));
+    // It came back with other models. The address keeps what the user has made.
+    else if (JSON.stringify(found.models) !== JSON.stringify(server.models)) location.reload();
+    else Object.assign(server, found);
+  },
+  fail(error) {
+    if (!server) unavailable.textContent = error.message;
+  },
+});
 
 // The browser would leave the page to show a file that is dropped on it.
 for (const type of ["dragover", "drop"]) {
@@ -45,6 +74,4 @@ for (const type of ["dragover", "drop"]) {
   });
 }
 
-main().catch((error) => {
-  document.querySelector("#unavailable").textContent = error.message;
-});
+meetServer();

@@ -2,7 +2,7 @@
 
 import { asBytes, predict, toPicture } from "./api.js";
 import { Reference } from "./reference.js";
-import { Skeleton } from "./skeleton.js";
+import { Skeleton, poseFromText, poseToText, rounded } from "./skeleton.js";
 import { Studio } from "./studio.js";
 
 const EXAMPLES = [
@@ -25,38 +25,50 @@ export function startPeople(section, models, server) {
   const studio = new Studio(section, models, server, {
     label: "Describe a person",
     examples: (model) => (model.includes("multilingual") ? MULTILINGUAL_EXAMPLES : EXAMPLES),
-    onExample: () => hold(false),
+    fromTraits: "traits_to_person",
+    onReset: () => hold(false),
+    save: () => (isHeld ? { pose: poseToText(skeleton.keypoints) } : {}),
+    load(fields) {
+      if (!fields.has("pose")) return;
+      skeleton.draw(poseFromText(fields.get("pose")), size);
+      hold(true);
+    },
     ask,
     show,
   });
-  const skeleton = new Skeleton(studio.find(".skeleton"), () => {
+  const skeleton = new Skeleton(studio.find(".skeleton"), studio.find(".missing"), () => {
     hold(true);
     studio.update();
   });
-  const reference = new Reference(studio.find(".reference"), server, () => size, studio.update);
+  const reference = new Reference(studio, server, () => size);
 
   function hold(value) {
     isHeld = studio.find(".inferred").hidden = value;
     studio.find(".reset").hidden = studio.find(".held").hidden = !value;
   }
 
-  async function ask(signal) {
-    const [{ model, text, seed }, { photo }] = [studio.read(), reference];
-    const inputs = { text, seed, image_bytes: photo ? asBytes(photo.url) : "" };
-    // Rounded, to keep the lines of code short.
-    const round = (joint) => joint.map((value) => Math.round(10 * value) / 10);
-    if (isHeld) inputs.keypoints = skeleton.keypoints.map(round);
-    const signature = isHeld ? "pose_to_image" : "text_to_pose_to_image";
-    const [row] = await predict(model, signature, [inputs], signal);
-    const outputs = inputs.keypoints ? { image: row } : row;
-    return { call: { model, signature, inputs, photo: photo?.name }, photo, ...outputs };
+  async function ask({ model, text, seed, stated }, signal) {
+    const run = async (signature, inputs) => (await predict(model, signature, [inputs], signal))[0];
+    const { photo } = reference;
+    const told = stated ? { traits: stated.traits, colours: stated.colours } : { text };
+    const inputs = { ...told, seed, image_bytes: photo ? asBytes(photo.url) : "" };
+    let signature = "text_to_pose_to_image";
+    if (isHeld || stated) {
+      signature = stated ? "traits_to_person" : "pose_to_image";
+      const { keypoints } = isHeld ? skeleton : await run("text_to_pose", { text, seed });
+      inputs.keypoints = rounded(keypoints);
+    }
+    const row = await run(signature, inputs);
+    const outputs = inputs.keypoints ? { image: row, keypoints: inputs.keypoints } : row;
+    const call = { model, signature, inputs, photo: photo?.name, names: stated?.names };
+    return { call, photo, ...outputs };
   }
 
   function show({ call, photo, image, keypoints }) {
     const picture = toPicture(image);
     size = { width: picture.width, height: picture.height };
     studio.present(picture, call, "person");
-    if (keypoints && !isHeld) skeleton.draw(keypoints, size);
+    skeleton.draw(isHeld ? skeleton.keypoints : keypoints, size);
     studio.find(".needs").hidden = !photo;
     if (photo) {
       const { url, name } = photo;
@@ -64,8 +76,6 @@ export function startPeople(section, models, server) {
     }
   }
 
-  // A pose is in one model's pixels.
-  studio.model.addEventListener("input", () => hold(false));
   studio.find(".reset").onclick = () => {
     hold(false);
     studio.find(".download").focus({ preventScroll: true }); // The next in order: this one hides.
@@ -80,5 +90,5 @@ export function startPeople(section, models, server) {
     );
     skeleton.onMove();
   };
-  studio.update();
+  return studio;
 }

@@ -10,8 +10,9 @@ export class Reference {
   /** The server's { name, url, keypoints, note } and their `size`, or null. */
   photo = null;
 
-  /** Files may be dropped anywhere while `panel` shows. `size()` is that of the model's pictures. */
-  constructor(panel, server, size, onChange) {
+  /** Files may be dropped anywhere while the studio shows. `size()` is that of its pictures. */
+  constructor(studio, server, size) {
+    const panel = studio.find(".reference");
     const find = (selector) => panel.querySelector(selector);
     let wanted = null;
 
@@ -33,10 +34,10 @@ export class Reference {
         find(".drop span").hidden = Boolean(photo);
         find(".copy-pose").hidden = !photo?.keypoints;
         find(".note").textContent = photo ? `${photo.note} ${HINT}` : "";
-        find(".error").textContent = "";
-        onChange();
+        studio.alerts.clear("photo");
+        studio.update();
       },
-      fail: (error) => (find(".error").textContent = error.message),
+      fail: (error) => studio.alerts.show("photo", error, { canDismiss: true }),
       busy: (isBusy) => (panel.ariaBusy = isBusy),
     });
     const choose = (file) => {
