@@ -4,6 +4,7 @@ usage: tpsynth serve [--models=MODELS] [--port=8500] [--rest_api_port=8501]
 """
 
 import asyncio
+import functools
 import re
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from tpsynth import cli, silence
 from tpsynth.body import estimator
 from tpsynth.errors import UsageError
 from tpsynth.runtime import models
+from tpsynth_client.calls import Calls
 
 _ORIGIN = re.compile(r"(https?)://([a-z0-9_.-]+|\[[0-9a-f:]+\])(?::([1-9][0-9]{0,4}))?/?")
 _USUAL_PORTS = {"http": "80", "https": "443"}
@@ -33,7 +35,7 @@ flags.DEFINE_list(
 flags.DEFINE_string(
     "pose_estimator",
     estimator.DEFAULT,
-    f"Frames the playground's photos: {estimator.HELP} Empty for none.",
+    f"Finds the person in the playground's photos: {estimator.HELP} Empty for none.",
     flag_values=FLAGS,
 )
 flags.DEFINE_string("host", "127.0.0.1", "The address to listen on.", flag_values=FLAGS)
@@ -71,7 +73,18 @@ def main(values: flags.FlagValues) -> None:
 
     served = Path(values.models) if values.models else values.shipped
     ports = values.port, values.rest_api_port
-    asyncio.run(serve(served, values.pose_estimator, values.host, *ports, tls, origins))
+    editor = functools.partial(edit, values.pose_estimator)
+    asyncio.run(serve(served, values.pose_estimator, editor, values.host, *ports, tls, origins))
+
+
+def edit(
+    pose_estimator: str, model: Calls, photo: bytes, text: str, suffix: str
+) -> tuple[bytes, str]:
+    """The playground's `Editor`. The server is handed it, as it may not import the jobs."""
+    from tpsynth.jobs import editing
+
+    image, reading = editing.edit(model, photo, text, pose_estimator)
+    return editing.encoded(image, suffix), editing.report(reading)
 
 
 def _origin(given: str) -> str:

@@ -21,6 +21,7 @@ _GRACE_SECONDS = 60
 async def serve(
     models: Path | Sequence[str],
     pose_estimator: str,
+    editor: playground.Editor,
     host: str,
     port: int,
     rest_port: int,
@@ -41,7 +42,7 @@ async def serve(
         secrets = (tls[0].read_bytes(), tls[1].read_bytes()) if tls else None
         server, port = await grpc_api.start(service, authority, port, secrets)
         stack.push_async_callback(server.stop, _GRACE_SECONDS)
-        page = playground.routes(service, framer, port, bool(tls))
+        page = playground.routes(service, framer, editor, port, bool(tls))
         runner, rest_port = await rest_api.start(service, host, rest_port, context, page, origins)
         stack.push_async_callback(runner.cleanup)
         names = ", ".join(

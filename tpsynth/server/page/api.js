@@ -21,9 +21,11 @@ export async function request(path, options) {
     throw new Outage("The server does not answer. Is tpsynth serve still running?");
   }
   if (reply.ok) return body;
-  const reason = `${body.error[0].toUpperCase()}${body.error.slice(1)}.`;
+  const reason = asSentence(body.error);
   throw OVERLOADED.includes(reply.status) ? new Outage(reason) : new Error(reason);
 }
+
+export const asSentence = (words) => `${words[0].toUpperCase()}${words.slice(1)}.`;
 
 export const predictPath = (model) => `v1/models/${encodeURIComponent(model)}:predict`;
 

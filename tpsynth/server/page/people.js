@@ -1,6 +1,7 @@
 // People: reference, pose and result. The text gives the pose until the user takes hold of it.
 
 import { asBytes, predict, toPicture } from "./api.js";
+import { Edit } from "./edit.js";
 import { Reference } from "./reference.js";
 import { Skeleton, poseFromText, poseToText, rounded } from "./skeleton.js";
 import { Studio } from "./studio.js";
@@ -40,7 +41,11 @@ export function startPeople(section, models, server) {
     hold(true);
     studio.update();
   });
-  const reference = new Reference(studio, server, () => size);
+  const reference = new Reference(studio, server, () => size, () => {
+    edit.clear();
+    studio.update();
+  });
+  const edit = new Edit(studio, () => reference.photo?.file);
 
   function hold(value) {
     isHeld = studio.find(".inferred").hidden = value;

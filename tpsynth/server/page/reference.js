@@ -7,24 +7,26 @@ const LONGEST_SIDE = 1024;
 const HINT = "What the words leave out comes from the photo.";
 
 export class Reference {
-  /** The server's { name, url, keypoints, note } and their `size`, or null. */
+  /** The server's { name, url, keypoints, note } their `size` and the user's `file`, or null. */
   photo = null;
 
   /** Files may be dropped anywhere while the studio shows. `size()` is that of its pictures. */
-  constructor(studio, server, size) {
+  constructor(studio, server, size, onChange) {
     const panel = studio.find(".reference");
     const find = (selector) => panel.querySelector(selector);
     let wanted = null;
 
     const update = followNewest({
       async ask(signal) {
-        if (!wanted) return null;
+        const file = wanted;
+        if (!file) return null;
         const { width, height } = size();
-        const body = await upright(wanted, server.most_photo_bytes);
+        const body = await upright(file, server.most_photo_bytes);
         const path = `playground/reference?width=${width}&height=${height}`;
         return {
           ...(await request(path, { method: "POST", body, signal })),
           size: { width, height },
+          file,
         };
       },
       show: (photo) => {
@@ -35,7 +37,7 @@ export class Reference {
         find(".copy-pose").hidden = !photo?.keypoints;
         find(".note").textContent = photo ? `${photo.note} ${HINT}` : "";
         studio.alerts.clear("photo");
-        studio.update();
+        onChange();
       },
       fail: (error) => studio.alerts.show("photo", error, { canDismiss: true }),
       busy: (isBusy) => (panel.ariaBusy = isBusy),
