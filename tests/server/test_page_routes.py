@@ -62,6 +62,26 @@ def test_framing_refuses_what_the_page_would_not_send(server, query, body):
     assert (status, json.loads(content)["error"][:14]) == (400, "expected a PNG")
 
 
+@pytest.mark.parametrize(
+    ("changes", "photo", "message"),
+    [
+        ({"suffix": ".exe"}, b"", "expected a model, a text and the suffix"),
+        ({"model": "cat"}, b"", "Servable not found"),
+        ({"model": "face"}, b"", '"edit_photo" not found'),
+        ({}, b"words", "cannot read the photo"),
+        ({}, b"P5 8000 8000 255 ", "over 52 megapixels"),
+        ({"text": "..."}, encoded((32, 64), "PNG"), "the text"),
+        ({}, encoded((300, 300), "PNG"), "this server has no pose estimator"),
+    ],
+    ids=["suffix", "no model", "cannot edit", "no photo", "huge", "no words", "no estimator"],
+)
+def test_an_edit_says_what_is_wrong(server, changes, photo, message):
+    wish = {"model": "person", "text": "A green top.", "suffix": ".png"} | changes
+    status, content = post(f"{server[1]}/playground/edit", f"{json.dumps(wish)}\n".encode() + photo)
+    assert status in (400, 404)
+    assert message in json.loads(content)["error"]
+
+
 def test_a_photo_is_framed_whatever_becomes_of_the_estimators_download(monkeypatch):
     attempts, arrived = [], threading.Event()
 

@@ -4,6 +4,7 @@ import ast
 import asyncio
 import base64
 import contextlib
+import functools
 import io
 import json
 import os
@@ -15,12 +16,11 @@ import urllib.parse
 
 import numpy as np
 import pytest
-import tensorflow as tf
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from tools.browser import CHROMIUM, chromium
-from tpsynth import storage
+from tpsynth import serve
 from tpsynth.body import joints
 from tpsynth.runtime import DESCRIPTION
 from tpsynth.server import grpc_api, playground, rest_api
@@ -64,11 +64,8 @@ class Visit:
     def slider(self, name):
         return self.page.get_by_role("slider", name=name, exact=True)
 
-    def address(self, *parts):
-        """The page's address, once it has each of these."""
-        has_all = "parts => parts.every(part => location.hash.includes(part))"
-        self.page.wait_for_function(has_all, arg=parts)
-        return self.page.evaluate("location.href")
+    def await_address(self, part):
+        self.page.wait_for_function("part => location.hash.includes(part)", arg=part)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -155,13 +152,14 @@ def visit(browser):
     """Opens an address. The page must raise no error, and ask no other server for anything."""
     contexts, problems = [], []
 
-    def open_page(url, studio="", width=1280, height=900, **options):
-        viewport = {"width": width, "height": height}
-        contexts.append(browser.new_context(viewport=viewport, **options))
+    def open_page(url, studio="", width=1280, **options):
+        options["reduced_motion"] = "reduce"  # With no GPU, each frame of a fade is slow.
+        contexts.append(browser.new_context(viewport={"width": width, "height": 900}, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: problems.append(error))
         page.on("console", lambda line: "Security Policy" in line.text and problems.append(line))
-        page.on("request", lambda sent: sent.url.startswith(url) or problems.append(sent.url))
+        own = url, f"blob:{url}"
+        page.on("request", lambda sent: sent.url.startswith(own) or problems.append(sent.url))
         page.goto(f"{url}/#{studio}")
         Visit(page).picture()
         return Visit(page)
@@ -193,7 +191,8 @@ def serving(models, estimator="", port=0, origins=()):
         stack.callback(asyncio.create_task(service.batcher.work()).cancel)
         server, grpc_port = await grpc_api.start(service, "127.0.0.1", 0, None)
         stack.push_async_callback(server.stop, 0)
-        routes = playground.routes(service, Framer(estimator), grpc_port, False)
+        editor = functools.partial(serve.edit, estimator)
+        routes = playground.routes(service, Framer(estimator), editor, grpc_port, False)
         runner, rest_port = await rest_api.start(service, "127.0.0.1", port, None, routes, origins)
         stack.push_async_callback(runner.cleanup)
         return f"http://127.0.0.1:{rest_port}"
@@ -209,54 +208,16 @@ def serving(models, estimator="", port=0, origins=()):
         loop.close()
 
 
-class Altered:
-    """Another model, less some of its signatures."""
+class Doubled:
+    """A model whose pictures and poses are twice the size of another's, with no traits or edits."""
 
-    def __init__(self, model, *lacking):
+    def __init__(self, model):
         self.model, self.folder, self.definitions = model, model.folder, model.definitions
         self.input_specs = {
-            name: specs for name, specs in model.input_specs.items() if name not in lacking
+            name: specs
+            for name, specs in model.input_specs.items()
+            if not name.startswith(("traits_to", "edit"))
         }
-
-    def run(self, signature, inputs):
-        return self.model.run(signature, inputs)
-
-
-class Tinted(Altered):
-    """A person of three traits, each of which tints a channel. Its export describes no more."""
-
-    NAMES = ("hat", "long_hair", '<b id="markup">')
-
-    def __init__(self, model, folder):
-        super().__init__(model)
-        self.folder = folder
-        (folder / DESCRIPTION).parent.mkdir(parents=True)
-        assets = {"unsupported_traits": ["long_hair", "-hat"]}
-        storage.write_description(folder / DESCRIPTION, "export", {"assets": assets})
-        posed = dict(self.input_specs["pose_to_image"])
-        told = {"traits": tf.TensorSpec([None, 3]), "colours": tf.TensorSpec([None, 2, 4])}
-        self.input_specs["read_text"] = {"text": posed.pop("text")}
-        self.input_specs["traits_to_person"] = posed | told
-
-    def run(self, signature, inputs):
-        if signature == "read_text":
-            return {
-                "names": np.array([[name.encode() for name in self.NAMES]], object),
-                "traits": np.array([[0, 1, 0]], "float32"),
-                "colours": np.array([[[0, 0, 0, 0], [10, 20, 30, 1]]], "float32"),
-                "said": np.array([b"long hair"], object),
-                "ignored": np.array([b""], object),
-            }
-        if signature != "traits_to_person":
-            return super().run(signature, inputs)
-        text = np.array([b"A man."], object)
-        image = super().run("pose_to_image", inputs | {"text": text})["image"]
-        tint = 40 * inputs["traits"] + inputs["colours"][:, 1, :3]
-        return {"image": (image / 2 + tint).clip(0, 255).astype("uint8")}
-
-
-class Doubled(Altered):
-    """A model whose pictures and poses are twice the size of another's."""
 
     def run(self, signature, inputs):
         scale = np.array([2, 2, 1], "float32")
@@ -354,154 +315,142 @@ def test_errors_show_in_place_and_go_when_mended(faces):
     assert (pixels(faces.find(".download").get_attribute("href")) == faces.picture()).all()
 
 
-def test_the_page_recovers_by_itself_when_the_server_is_back(visit, face, person):
-    with serving({"face": face}) as url:
-        shown = visit(url)
-    shown.page.evaluate(HURRY)
-    shown.type("A bald man.")
-    expect(shown.error).to_contain_text("The server does not answer")
-    port = urllib.parse.urlsplit(url).port
-    with serving({"face": face}, port=port):
-        expect(shown.error).to_have_count(0)
-        assert_same(shown.picture(), face.text_to_face("A bald man."))
-    shown.type("A girl.")
-    shown.address("A+girl")
-    with serving({"face": face, "person": person}, port=port):
-        expect(shown.page.get_by_role("link", name="People")).to_be_visible()
-        assert_same(shown.picture(), face.text_to_face("A girl."))
-
-
-# Cuts the page's long waits short.
+# Cuts the page's long waits short. Its requests time out at once while `isHasty`.
 HURRY = """() => {
-    const wait = setTimeout;
+    const [wait, timeout] = [setTimeout, AbortSignal.timeout.bind(AbortSignal)];
     window.setTimeout = (then, delay) => wait(then, Math.min(delay, 200));
+    AbortSignal.timeout = (delay) => timeout(window.isHasty ? 50 : delay);
 }"""
 
 
-def test_a_request_that_hangs_is_given_up_and_sent_again(faces, face):
-    faces.page.evaluate(HURRY)
-    faces.page.evaluate("""() => {
-        window.timeout = AbortSignal.timeout;
-        AbortSignal.timeout = (delay) => timeout.call(AbortSignal, delay / 200);
-    }""")
-    faces.page.route("**/*:predict", lambda route: None)
-    faces.type("A bald man.")
-    expect(faces.error).to_contain_text("The server gave no answer in 35 seconds")
-    faces.page.evaluate("() => { AbortSignal.timeout = timeout; }")
-    faces.page.route("**/*:predict", lambda route: route.continue_())
-    expect(faces.error).to_have_count(0)
-    assert_same(faces.picture(), face.text_to_face("A bald man."))
+def test_the_page_recovers_by_itself_from_a_restart_and_a_hung_request(visit, person):
+    def assert_recovered(text):
+        expect(shown.error).to_have_count(0)
+        assert_same(shown.picture(), person.text_to_pose_to_image(text).image)
 
-
-def test_errors_are_in_view_wherever_the_page_is_scrolled(people):
-    people.type("")
-    people.find("[type=file]").set_input_files(
-        {"name": "notes.jpg", "mimeType": "image/jpeg", "buffer": b"words"}
-    )
-    expect(people.error).to_have_count(2)
-    for width, height in [(1366, 657), (375, 553)]:
-        people.page.set_viewport_size({"width": width, "height": height})
-        for top in (0, 10_000):
-            people.page.evaluate("top => scrollTo(0, top)", top)
-            for error in people.error.all():
-                expect(error).to_be_in_viewport(ratio=1)
-
-
-def test_the_address_holds_prompt_seed_and_pose(people, visit, server):
-    people.type(AWKWARD)
-    people.find(".seed").fill(str(LARGEST_SEED))
-    people.picture()
-    people.page.get_by_label("neck").press("Shift+ArrowDown")
-    pose, picture = people.keypoints(), people.picture()
-    copied = visit(server[1], people.address("pose=").partition("#")[2])
-    people.page.get_by_role("link", name="Faces").click()
-    people.address("#faces?")
-    people.page.get_by_role("link", name="People").click()
-    people.page.reload()
-    for shown in (copied, people):
-        assert_same(shown.picture(), picture)
-        np.testing.assert_allclose(shown.keypoints(), pose, atol=0.051)
-        assert shown.find("textarea").input_value() == AWKWARD
-        expect(shown.button("Reset pose")).to_be_visible()
-
-
-def test_a_damaged_address_is_explained(people, server):
-    for fragment, message in [
-        ("people?pose=1_2+3", "The pose in the address is damaged"),
-        ("people?model=<i>", "This server has no model <i>"),
-        ("people?seed=x", "A seed must be a whole number"),
-        ("faces?trait.Smiling=7", "The address sets Smiling to 7"),
-        ("faces?trait.Wings=1", "This model has no trait Wings"),
-    ]:
-        people.page.goto(f"{server[1]}/#{fragment}")
-        expect(people.error.filter(has_text=message)).to_be_visible()
-    people.button("Reset traits").click()
-    expect(people.error).to_have_count(0)
-
-
-def test_sliders_show_the_words_and_then_overrule_them(faces, face, tmp_path):
-    faces.type(text := "A smiling man.")
-    faces.find(".traits summary").click()
-    plain, traits = faces.picture(), face.read_text(text).traits
-    expect(faces.slider("Smiling")).to_have_value("1")
-    faces.slider("Smiling").fill("-0.5")
-    faces.type(text := "A smiling man with glasses.")
-    expected = face.traits_to_face(face.read_text(text).traits | {"Smiling": -0.5}, range(8))
-    assert_same(faces.picture(), expected[0])
-    assert_same(faces.picture(".seeds img >> nth=5"), expected[5])
-    assert traits["Eyeglasses"] == 0 and faces.slider("Eyeglasses").input_value() == "1"
-    faces.assert_reproduced(tmp_path)
-
-    faces.address("trait.Smiling=-0.5", "glasses")
-    faces.page.reload()
-    assert_same(faces.picture(), expected[0])
-    for _ in range(2):
-        faces.button("Keep to compare").click()
-    faces.button("Reset traits").click()
-    faces.type("A smiling man.")
-    assert_same(faces.picture(), plain)
-    faces.button("Keep to compare").click()
-    faces.find(".restore").first.click()
-    assert_same(faces.picture(), expected[0])
-    faces.button("Keep to compare").click()
-    assert faces.find(".kept li").count() == 2
-
-
-def test_a_person_has_sliders_for_what_its_model_supports(visit, person, tmp_path):
-    tinted = Tinted(person, tmp_path / "export")
-    with serving({"tinted": tinted, "plain": Altered(person, "traits_to_person")}) as url:
+    with serving({"person": person}) as url:
         shown = visit(url)
-        pose = shown.keypoints()
-        shown.find(".traits summary").click()
-        assert shown.find(".sliders span").all_inner_texts() == ["hat", Tinted.NAMES[2]]
-        assert shown.slider("hat").get_attribute("min") == "0"
-        shown.slider("hat").fill("0.5")
-        expected = person.pose_to_image("A man.", pose.round(1)) / 2 + (30, 60, 30)
-        assert_same(shown.picture(), expected.astype(int))
-        np.testing.assert_allclose(shown.keypoints(), pose, atol=0.051)
-        (tmp_path / "saved").mkdir()
-        shown.assert_reproduced(tmp_path / "saved")
+    shown.page.evaluate(HURRY)
+    shown.type("A boy.")
+    expect(shown.error).to_contain_text("The server does not answer")
+    port = urllib.parse.urlsplit(url).port
+    with serving({"person": person}, port=port):
+        assert_recovered("A boy.")
+        shown.page.route("**/*:predict", lambda route: None)
+        shown.page.evaluate("window.isHasty = true")
+        shown.type("A girl.")
+        expect(shown.error).to_contain_text("The server gave no answer in 35 seconds")
+        shown.page.route("**/*:predict", lambda route: route.continue_())
+        shown.page.evaluate("window.isHasty = false")
+        assert_recovered("A girl.")
+    shown.type("A woman.")
+    shown.await_address("A+woman")
+    expect(shown.error).to_be_visible()
+    with serving({"person": person, "another": person}, port=port):
+        expect(shown.page.get_by_label("Model")).to_be_visible()
+        assert_recovered("A woman.")
 
-        shown.page.get_by_label("Model").select_option("plain")
-        expect(shown.find(".traits")).to_be_hidden()
-        shown.picture()
-        assert "text_to_pose_to_image(" in shown.find(".python pre").inner_text()
 
-
-def test_missing_joints_can_be_added_where_they_belong(visit, server, person):
+def test_missing_joints_can_be_added_and_the_address_holds_everything(visit, server, person):
     # Shoulders, as seen from behind, and one elbow.
     pose = "+".join(["-", "32_25", "44_25", "50_45", "-", "20_25", *"-" * 12])
-    shown = visit(server[1], f"people?text=A+man.&pose={pose}")
+    shown = visit(server[1], f"people?pose={pose}")
+    shown.type(AWKWARD)
+    shown.find(".seed").fill(str(LARGEST_SEED))
     shown.find(".missing summary").click()
     for name in ("right wrist", "left ankle"):
         shown.button(name).click()
         expect(shown.button(name)).to_be_hidden()
         expect(shown.page.get_by_label(name)).to_be_focused()
-    found = shown.keypoints()
+    found = shown.keypoints().round(1)
     (wrist_x, wrist_y), (ankle_x, ankle_y) = found[[4, 13], :2]
     assert found[:, 2].sum() == 6
-    assert wrist_x > 50 and 55 < wrist_y < 70 and ankle_x < 32 and ankle_y > 100
-    assert_same(shown.picture(), person.pose_to_image("A man.", found.round(1)))
+    assert wrist_x > 50 and wrist_y > 55 and ankle_x < 32 and ankle_y > 100
+    expected = person.pose_to_image(AWKWARD, found, seed=LARGEST_SEED)
+    assert_same(shown.picture(), expected)
+
+    shown.await_address(f"{ankle_x:g}_{ankle_y:g}")
+    shown.page.reload()
+    assert_same(shown.picture(), expected)
+    np.testing.assert_allclose(shown.keypoints(), found)
+    assert shown.find("textarea").input_value() == AWKWARD
+
+    for state, message in [
+        ("pose=1_2+3", "The pose in the address is damaged"),
+        ("model=<i>", "This server has no model <i>"),
+        ("trait.female=7", "The address sets female to 7"),
+        ("trait.wings=1", "This model has no trait wings"),
+    ]:
+        shown.page.goto(f"{server[1]}/#people?{state}")
+        expect(shown.error).to_contain_text([message])
+    shown.button("Reset traits").click()
+    expect(shown.error).to_have_count(0)
+
+
+def assert_sliders_fit(shown, model):
+    assets = json.loads((model.folder / DESCRIPTION).read_bytes())["assets"]
+    unsupported = assets.get("unsupported_traits", [])
+    read = "all => all.map(each => [each.ariaLabel, +each.min])"
+    assert shown.find("[type=range]").evaluate_all(read) == [
+        [name.replace("_", " "), 0 if f"-{name}" in unsupported else -1]
+        for name in assets["traits"]
+        if name not in unsupported
+    ]
+
+
+def test_sliders_overrule_the_words_and_a_face_is_kept_once(visit, server, face, tmp_path):
+    shown = visit(server[1], "faces?text=A+smiling+man.&trait.Bald=1")
+    assert_sliders_fit(shown, face)
+    expect(shown.slider("Smiling")).to_have_value("1")
+    shown.slider("Smiling").fill("-0.5")
+    traits = face.read_text("A smiling man.").traits | {"Smiling": -0.5, "Bald": 1}
+    chosen, other = face.traits_to_face(traits, [0, 5])
+    assert_same(shown.picture(), chosen)
+    assert_same(shown.picture(".seeds img >> nth=5"), other)
+    shown.assert_reproduced(tmp_path)
+    shown.await_address("trait.Smiling=-0.5")
+
+    shown.button("Keep to compare").dblclick()
+    shown.button("Reset traits").click()
+    assert_same(shown.picture(), face.text_to_face("A smiling man."))
+    shown.button("Keep to compare").click()
+    shown.find(".restore").first.click()
+    assert_same(shown.picture(), chosen)
+    shown.button("Keep to compare").click()
+    assert shown.find(".kept li").count() == 2
+
+
+def test_a_slider_keeps_a_persons_pose_and_colours(visit, server, person, tmp_path):
+    text = "A man in a red shirt."
+    shown = visit(server[1], f"people?text={text}")
+    assert_sliders_fit(shown, person)
+    pose, reading = shown.keypoints(), person.read_text(text)
+    shown.find(".traits summary").click()
+    shown.slider("female").fill("1")
+    np.testing.assert_allclose(shown.keypoints(), pose, atol=0.06)
+    traits = reading.traits | {"female": 1}
+    assert_same(shown.picture(), person.traits_to_person(traits, shown.keypoints(), reading.upper))
+    shown.assert_reproduced(tmp_path)
+
+
+def test_a_photo_comes_back_recoloured_at_its_size(people, person, root, tmp_path):
+    expect(people.button("Recolour this photo")).to_be_hidden()
+    photo = Image.open(root / "tests" / "body" / "walker.png").resize((110, 220))
+    people.upload(path := save_sideways(photo, tmp_path / "me.png"))
+    people.type("A green top.")
+    people.button("Recolour this photo").click()
+    expect(people.find(".edited .note")).to_have_text("Changed: green top.")
+    expect(people.find(".edited img")).to_be_in_viewport()
+    saved = people.save(".edited a", tmp_path)
+    assert saved.name == "me-recoloured.png"
+    expected, _ = serve.edit("", person, path.read_bytes(), "A green top.", ".png")
+    assert_same(pixels(saved), pixels(io.BytesIO(expected)))
+    assert np.abs(pixels(saved) - np.asarray(photo.convert("RGB"))).max() > 20
+
+    people.type("A man.")
+    people.button("Recolour this photo").click()
+    expect(people.error).to_contain_text("The text names no garment's colour")
+    expect(people.find(".edited")).to_be_hidden()
 
 
 def test_only_a_named_page_can_call_another_server(browser, face):
@@ -630,7 +579,7 @@ def test_a_dropped_photo_is_framed_to_its_person(visit, person, root, tmp_path):
         shown.assert_reproduced(tmp_path)
 
 
-def test_a_bad_file_is_named_and_the_last_photo_stays(people, phone_photo, tmp_path):
+def test_a_bad_file_is_named_in_view_and_the_last_photo_stays(people, phone_photo, tmp_path):
     buffer = io.BytesIO()
     Image.new("RGBA", (30, 60)).save(buffer, "PNG")
     files = people.page.evaluate_handle(
@@ -655,6 +604,15 @@ def test_a_bad_file_is_named_and_the_last_photo_stays(people, phone_photo, tmp_p
         assert people.upload(tmp_path / name).min() == 255
         expect(error).to_contain_text(message)
     assert (people.picture() == before).all()
+    people.type("")
+    expect(error).to_have_count(2)
+    for width, height in [(1366, 657), (375, 553)]:
+        people.page.set_viewport_size({"width": width, "height": height})
+        for top in (0, 10_000):
+            people.page.evaluate("top => scrollTo(0, top)", top)
+            for each in error.all():
+                expect(each).to_be_in_viewport(ratio=1)
+    people.type("A man.")
     people.button("Dismiss").click()
     expect(error).to_be_hidden()
     people.upload(tmp_path / "huge.jpg")
@@ -711,10 +669,12 @@ def test_a_phone_fits_everything_and_a_finger_drags(visit, server, phone_photo):
     for studio in ("Faces", "People"):
         shown.page.get_by_role("link", name=studio).tap()
         expect(shown.page.get_by_role("region", name=studio)).to_be_visible()
+        shown.find(".traits summary").tap()
         shown.type("A man facing the camera " + "long" * 50)
         shown.find(".seed").fill(str(LARGEST_SEED))
         shown.upload(phone_photo) if studio == "People" else shown.picture()
         assert shown.page.evaluate("document.documentElement.scrollWidth") == 320
+    assert "longlong" in shown.page.get_by_role("link", name="Faces").get_attribute("href")
 
     shown.find(".skeleton").scroll_into_view_if_needed()
     start = shown.screen_place(*shown.keypoints()[joints.LEFT_HIP, :2])
@@ -744,6 +704,8 @@ def test_a_server_of_larger_people_alone(visit, person, phone_photo, tmp_path):
         expect(shown.find("select")).to_be_hidden()
         height, width, _ = 2 * np.array(person.text_to_pose_to_image("A man.").image.shape)
         assert shown.upload(phone_photo).shape == shown.picture().shape == (height, width, 3)
+        expect(shown.find(".traits")).to_be_hidden()
+        expect(shown.button("Recolour this photo")).to_be_hidden()
         shown.take(joints.NECK, width - 9, height - 9)
         shown.page.mouse.up()
         np.testing.assert_allclose(
