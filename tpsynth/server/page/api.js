@@ -17,7 +17,8 @@ export async function request(path, options) {
     reply = await fetch(path, { ...options, signal: AbortSignal.any([options.signal, timeout]) });
     body = await reply.json();
   } catch {
-    if (timeout.aborted) throw new Outage(`The server gave no answer in ${TIMEOUT_SECONDS} seconds.`);
+    if (timeout.aborted)
+      throw new Outage(`The server gave no answer in ${TIMEOUT_SECONDS} seconds.`);
     throw new Outage("The server does not answer. Is tpsynth serve still running?");
   }
   if (reply.ok) return body;

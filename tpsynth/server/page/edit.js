@@ -32,7 +32,8 @@ export class Edit {
 
     this.clear = () => want(null);
     image.onload = () => panel.scrollIntoView({ block: "nearest" });
-    button.onclick = () => want({ model: studio.model.value, text: studio.prompt.value, photo: file() });
+    button.onclick = () =>
+      want({ model: studio.model.value, text: studio.prompt.value, photo: file() });
     studio.section.addEventListener("statechange", () => {
       const { signatures } = studio.server.models[studio.model.value];
       button.hidden = !file() || !signatures.includes("edit_photo");

@@ -41,10 +41,15 @@ export function startPeople(section, models, server) {
     hold(true);
     studio.update();
   });
-  const reference = new Reference(studio, server, () => size, () => {
-    edit.clear();
-    studio.update();
-  });
+  const reference = new Reference(
+    studio,
+    server,
+    () => size,
+    () => {
+      edit.clear();
+      studio.update();
+    },
+  );
   const edit = new Edit(studio, () => reference.photo?.file);
 
   function hold(value) {

@@ -67,7 +67,9 @@ export class Studio {
   /** All that decides the picture but a photo, as a query string. */
   get state() {
     const fields = { model: this.model.value, text: this.prompt.value, seed: this.seed.value };
-    return String(new URLSearchParams({ ...fields, ...this.sliders.save(), ...this.#kind.save?.() }));
+    return String(
+      new URLSearchParams({ ...fields, ...this.sliders.save(), ...this.#kind.save?.() }),
+    );
   }
 
   restore(state) {
