@@ -2,6 +2,8 @@ import io
 
 import numpy as np
 import pytest
+import tensorflow as tf
+import tensorflow_hub as hub
 from PIL import ExifTags, Image
 
 from tpsynth.benchmarking.inference import PROMPTS
@@ -35,7 +37,7 @@ def test_a_row_depends_on_that_row_alone(face, person, photo):
     faces = face.text_to_face(TEXTS, [1, 2])
     people = person.text_to_pose_to_image(TEXTS, [photo, None], [1, 2])
     assert (faces.shape, faces.dtype, people.image.shape) == (
-        (2, 64, 64, 3),
+        (2, face.height, face.height, 3),
         np.uint8,
         (2, 128, 64, 3),
     )
@@ -62,6 +64,28 @@ def test_keypoints_are_in_the_image_and_hidden_ones_are_zero(person):
     assert ((keypoints >= 0) & (keypoints <= [63, 127, 1])).all()
 
 
+def test_tensors_and_bytes_serve_as_well_as_plain_values(face, person, photo):
+    keypoints, content = person.text_to_pose(TEXTS).keypoints, encoded(photo)
+    expected = person.pose_to_image(TEXTS, keypoints, photo, [1, 2])
+    for given in (
+        map(tf.constant, (TEXTS, keypoints, [content] * 2, [1, 2])),
+        ([each.encode() for each in TEXTS], keypoints, bytearray(content), [tf.constant(1), 2]),
+        (np.array(TEXTS), tf.Variable(keypoints), tf.constant(np.array(photo)), np.array([1, 2])),
+    ):
+        assert_same(person.pose_to_image(*given), expected)
+    assert_same(
+        face.text_to_face(tf.constant("a man"), tf.constant(3)), face.text_to_face("a man", 3)
+    )
+    assert_same(face.traits_to_face({"Male": tf.constant(1)}), face.text_to_face("a man"))
+
+
+def test_hub_calls_an_export_with_or_without_seed_and_photo(person, photo):
+    draw = hub.load(str(person.folder))
+    assert_same(draw(TEXTS), person.text_to_pose_to_image(TEXTS).image)
+    expected = person.text_to_pose_to_image(TEXTS, photo, [1, 2]).image
+    assert_same(draw(TEXTS, seed=[1, 2], photo=encoded(photo)), expected)
+
+
 def test_a_photo_is_the_same_in_any_form(person, photo, tmp_path):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
@@ -86,6 +110,7 @@ def test_a_photo_is_the_same_in_any_form(person, photo, tmp_path):
         ({"text": ["a man", " ?\n"]}, "the text is empty"),
         ({"text": "man " * 501}, "over 2000 bytes"),
         ({"text": "a \udce9 man"}, "not UTF-8"),
+        ({"text": b"a \xe9 man"}, "not UTF-8"),
         ({"text": []}, "not empty"),
         ({"text": None}, "must be a string"),
         ({"text": TEXTS, "seed": [1, 2, 3]}, "text has 2, seed has 3"),

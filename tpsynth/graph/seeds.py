@@ -6,6 +6,14 @@ TensorFlow's stateless generators take one seed for a whole tensor, so this is S
 import numpy as np
 import tensorflow as tf
 
+from tpsynth.graph.inputs import require
+
+# The inputs that a signature needs beside `seed`, to draw between two seeds.
+BLEND_SPECS = {
+    "other_seed": tf.TensorSpec([None], tf.int64, "other_seed"),
+    "share": tf.TensorSpec([None], tf.float32, "share"),
+}
+
 _GOLDEN = 0x9E3779B97F4A7C15
 _STREAM_LENGTH = 1024
 
@@ -23,3 +31,17 @@ def uniform(seeds: tf.Tensor, width: int, stream: int = 0) -> tf.Tensor:
 
 def normal(seeds: tf.Tensor, width: int, stream: int = 0) -> tf.Tensor:
     return tf.math.ndtri(uniform(seeds, width, stream))
+
+
+def blend(first: tf.Tensor, second: tf.Tensor, share: tf.Tensor) -> tf.Tensor:
+    """Normal noise [B, width], `share` [B] of the way along the arc from `first` to `second`.
+
+    Half way along a straight line it would be too short, and draw an average picture.
+    """
+    is_share = require((share >= 0) & (share <= 1), "a share must be a number from 0 to 1")
+    with tf.control_dependencies([is_share]):
+        share = share[:, None]
+    products = tf.math.l2_normalize(first, 1) * tf.math.l2_normalize(second, 1)
+    # Equal seeds have no angle to divide by.
+    angle = tf.acos(tf.minimum(tf.reduce_sum(products, 1, keepdims=True), 1 - 1e-6))
+    return (tf.sin((1 - share) * angle) * first + tf.sin(share * angle) * second) / tf.sin(angle)

@@ -2,13 +2,15 @@
 
 import dataclasses
 import inspect
+import itertools
 from pathlib import Path
 from typing import Any
 
 import tensorflow as tf
 
 from tpsynth import storage
-from tpsynth.graph.inputs import checked, input_specs
+from tpsynth.graph.inputs import SPECS, checked, input_specs
+from tpsynth.graph.seeds import BLEND_SPECS
 from tpsynth.runtime import DESCRIPTION, warmup
 from tpsynth.runtime.freezing import WeightsAsConstants
 from tpsynth.text import MINILM
@@ -23,13 +25,14 @@ def write_saved_model(model: Model, folder: Path) -> None:
         # Any other encoder may be reading any language.
         multilingual=model.config.sentence_encoder != MINILM,
     )
-    specs = input_specs(len(assets.get("traits", [])))
+    specs = input_specs(len(assets.get("traits", []))) | BLEND_SPECS
     frozen = WeightsAsConstants(are_shared=True)
     signatures = {
         name: _trace(signature, specs, speller, frozen)
         for name, signature in model.signatures(resources).items()
     }
     default = {"serving_default": next(iter(signatures.values()))}
+    resources.__call__ = _callable(default["serving_default"])
     tf.saved_model.save(resources, str(folder), signatures | default)
     description = {
         "model": model.config.model,
@@ -39,6 +42,26 @@ def write_saved_model(model: Model, folder: Path) -> None:
     }
     storage.write_description(folder / DESCRIPTION, "export", description)
     warmup.write(folder, model.config.model, signatures)
+
+
+def _callable(draw: Any) -> Any:
+    """For `hub.load(EXPORT)(texts, seed, photo)`: the pictures of the default signature."""
+    takes_photo = "image_bytes" in draw.structured_input_signature[1]
+
+    @tf.function(autograph=False)  # type: ignore[untyped-decorator]
+    def call(text: tf.Tensor, seed: Any = None, photo: Any = None) -> tf.Tensor:
+        inputs = {"seed": tf.cast(0 if seed is None else seed, tf.int64)}
+        if takes_photo:
+            inputs["image_bytes"] = b"" if photo is None else photo
+        rows = {name: tf.broadcast_to(each, tf.shape(text)) for name, each in inputs.items()}
+        return draw(text=text, **rows)["image"]
+
+    # A loaded function takes only what it was traced with. No shape means one value or a list.
+    seeds = None, tf.TensorSpec(None, tf.int64), tf.TensorSpec(None, tf.int32)
+    photos = [None, *[tf.TensorSpec(None, tf.string)] * takes_photo]
+    for seed, photo in itertools.product(seeds, photos):
+        call.get_concrete_function(SPECS["text"], seed, photo)
+    return call
 
 
 def _trace(

@@ -1,7 +1,13 @@
-"""What `tpsynth.load` returns."""
+"""A loaded model as users meet it."""
 
+from pathlib import Path
+from typing import Any
+
+from tpsynth import storage
+from tpsynth.runtime import DESCRIPTION, catalogue
 from tpsynth.runtime.loading import LoadedModel
 from tpsynth.runtime.notebook import showing
+from tpsynth_client.calls import Arrays, Call, WrongModelError
 
 
 class Model(LoadedModel):
@@ -13,8 +19,25 @@ class Model(LoadedModel):
     text_to_pose_to_image = showing(LoadedModel.text_to_pose_to_image)
     traits_to_face = showing(LoadedModel.traits_to_face)
     traits_to_person = showing(LoadedModel.traits_to_person)
+    blend_faces = showing(LoadedModel.blend_faces)
+    sweep = showing(LoadedModel.sweep)
+    interpolate = showing(LoadedModel.interpolate)
+
+    def __init__(self, model: str | Path) -> None:
+        self.source = catalogue.locate(model)  # The weights, where `folder` is their export.
+        super().__init__(self.source)
+        assets = storage.read_description(self.folder / DESCRIPTION, "export").get("assets", {})
+        self.unsupported_traits = frozenset(assets.get("unsupported_traits", ()))
 
     @property
     def height(self) -> int:
         """Of its pictures, in pixels."""
         return int(self.definitions["serving_default"].outputs["image"].tensor_shape.dim[1].size)
+
+    def _predict(self, call: Call[Any], inputs: Arrays) -> Arrays:
+        if call.signature == "blend_faces" and call.signature not in self.definitions:
+            raise WrongModelError(
+                "this model cannot draw between two seeds: "
+                "that takes a new export of a face model of --family=traits"
+            )
+        return super()._predict(call, inputs)

@@ -1,12 +1,15 @@
 """Results that a notebook shows as pictures. To any other program they are what they were."""
 
 import functools
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
 from PIL import Image, ImageDraw
 
+from tpsynth import storage
 from tpsynth.body import joints
 from tpsynth.runtime import sheets
 from tpsynth_client import calls
@@ -20,6 +23,11 @@ _ZOOM = 2
 
 class Pictures(np.ndarray):
     """A uint8 array of one picture or several."""
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Several make an animation in a .gif or .webp file, and a strip in a .png or .jpg."""
+        series = np.asarray(self).reshape(1, -1, *self.shape[-3:])
+        storage.write_file(Path(path), sheets.film(series, Path(path).suffix))
 
     def _repr_png_(self) -> Shown:
         return _shown(self)
@@ -71,7 +79,10 @@ def _shown(images: np.ndarray) -> Shown:
     if not is_pictures or not batch.size or len(batch) > _MOST_SHOWN:
         return None
     page = sheets.grid(batch)
-    return sheets.png(page), {"width": _ZOOM * page.width, "height": _ZOOM * page.height}
+    return sheets.png(page), {
+        "width": _ZOOM * page.width,
+        "height": _ZOOM * page.height,
+    }
 
 
 def _skeleton(pose: np.ndarray, height: int) -> np.ndarray:

@@ -19,6 +19,8 @@ def write(export: Path, model: str, signatures: Mapping[str, Any]) -> None:
     rows = {
         "text": b"A man.",
         "seed": 0,
+        "other_seed": 1,
+        "share": 0.5,
         "image_bytes": photo.getvalue(),
         "keypoints": np.ones((18, 3)).tolist(),
         "traits": 0,  # One value fills the row.

@@ -10,7 +10,7 @@ import numbers
 import operator
 import os
 import re
-from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Coroutine, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Concatenate, NamedTuple
 
@@ -19,8 +19,9 @@ from PIL import Image, ImageColor, UnidentifiedImageError
 
 from tpsynth_client import photo_files
 
-Texts = str | Sequence[str]
+Texts = str | bytes | Sequence[str | bytes]
 Seeds = int | Sequence[int]
+Shares = float | Sequence[float]
 Photo = str | os.PathLike[str] | bytes | np.ndarray | Image.Image
 Photos = Photo | Sequence[Photo | None] | None
 Stated = Mapping[str, float]
@@ -37,6 +38,8 @@ MOST_PIXELS = 120_000_000
 # Room for 256 phone photos, and for any 32 that TensorFlow Serving joins from several callers.
 MOST_CALL_PIXELS = 4_000_000_000
 MOST_COORDINATE = 10_000
+
+FRAMES, MOST_FRAMES = 9, 1000  # Of a sweep or an interpolation.
 
 EMOJI = "[\u2190-\u2fff\U0001f000-\U0001faff]"
 ONLY_EMOJI = "the text has emoji or symbols but no word: describe the picture in words"
@@ -108,6 +111,7 @@ class Call[Result]:
         self, model: str | None, signature: str, build: Callable[..., Result], **arguments: Any
     ) -> None:
         self.model, self.signature, self.build = model, signature, build
+        arguments = {name: _plain(value) for name, value in arguments.items()}
         lists = {name: len(value) for name, value in arguments.items() if _is_list(name, value)}
         if len(set(lists.values())) > 1 or 0 in lists.values():
             sizes = ", ".join(f"{name} has {size}" for name, size in lists.items())
@@ -164,7 +168,7 @@ class Call[Result]:
 
 
 def text_to_face(text: Texts, seed: Seeds = 0) -> Call[np.ndarray]:
-    """Faces, uint8 [64, 64, 3] each."""
+    """Faces, uint8 [size, size, 3] each."""
     return Call("face", "text_to_face", lambda image: image, text=text, seed=seed)
 
 
@@ -229,6 +233,53 @@ def traits_to_face(names: Sequence[str], traits: Traits, seed: Seeds) -> Call[np
     return Call("face", "traits_to_face", lambda image: image, traits=stated, seed=seed)
 
 
+def blend_faces(
+    names: Sequence[str], traits: Traits, seed: Seeds, other_seed: Seeds, share: Shares
+) -> Call[np.ndarray]:
+    given = {"seed": seed, "other_seed": other_seed, "share": share}
+    stated = _statements(names, traits)
+    return Call("face", "blend_faces", lambda image: image, traits=stated, **given)
+
+
+def weakened(readings: Any, seed: Seeds, strength: Shares) -> Call[np.ndarray]:
+    """The faces of one `Reading` or a list, with what they state multiplied by `strength`."""
+    is_single, strength = isinstance(readings, Reading), _plain(strength)
+    rows = [list(each.traits.values()) for each in ([readings] if is_single else readings)]
+    is_list = _is_list("strength", strength)
+    factors = [[_share(each, "strength")] for each in (strength if is_list else [strength])]
+    if is_list and not is_single and len(factors) != len(rows):
+        raise InputError("lists must be equally long: text and strength are not")
+    stated = np.reshape(factors, (-1, 1)) * rows
+    stated = stated[0] if is_single and not is_list else stated
+    return Call("face", "traits_to_face", lambda image: image, traits=stated, seed=seed)
+
+
+def sweep(
+    reading: Reading, trait: str, seed: int, frames: int, unsupported: Collection[str] = ()
+) -> Call[np.ndarray]:
+    if not isinstance(reading, Reading):
+        raise InputError("a sweep takes one text")
+    if trait in unsupported:
+        raise InputError(f"the model cannot draw {trait}")
+    lowest = 0 if f"-{trait}" in unsupported else -1
+    rows = [reading.traits | {trait: lowest + share * (1 - lowest)} for share in _shares(frames)]
+    return traits_to_face(list(reading.traits), rows, _seed(_plain(seed)))
+
+
+def interpolation(
+    readings: Sequence[Reading], seed: int, to_seed: int | None, frames: int
+) -> Call[np.ndarray]:
+    (first, last), shares = (each.traits for each in readings), _shares(frames)
+    rows = [
+        {name: value + share * (last[name] - value) for name, value in first.items()}
+        for share in shares
+    ]
+    seed = _seed(_plain(seed))
+    if to_seed is None:
+        return traits_to_face(list(first), rows, seed)
+    return blend_faces(list(first), rows, seed, _seed(_plain(to_seed)), shares)
+
+
 def traits_to_person(
     names: Sequence[str],
     traits: Traits,
@@ -277,13 +328,45 @@ def _awaitable[**Arguments, Result](
 
 
 class Calls(abc.ABC):
-    text_to_face = _blocking(text_to_face)
+    # Traits that the model cannot draw, or with a minus deny. A server does not tell its clients.
+    unsupported_traits: Collection[str] = ()
+
     face_to_text = _blocking(face_to_text)
     text_to_pose = _blocking(text_to_pose)
     pose_to_image = _blocking(pose_to_image)
     text_to_pose_to_image = _blocking(text_to_pose_to_image)
     read_text = _blocking(read_text)
     edit_photo = _blocking(edit_photo)
+
+    def text_to_face(self, text: Texts, seed: Seeds = 0, strength: Shares = 1) -> np.ndarray:
+        """Faces, uint8 [size, size, 3] each. A `strength` below 1 leaves more to the seed."""
+        if _is_full(strength):
+            return self._run(text_to_face(text, seed))
+        return self._run(weakened(self.read_text(text, "face"), seed, strength))
+
+    def sweep(self, text: str, trait: str, seed: int = 0, frames: int = FRAMES) -> np.ndarray:
+        """One face, `frames` times, as one trait goes from denied to affirmed."""
+        reading = self.read_text(text, "face")
+        return self._run(sweep(reading, trait, seed, frames, self.unsupported_traits))
+
+    def interpolate(
+        self,
+        text: str,
+        to_text: str | None = None,
+        seed: int = 0,
+        to_seed: int | None = None,
+        frames: int = FRAMES,
+    ) -> np.ndarray:
+        """`frames` faces, from that of one text and seed to that of another text, seed or both."""
+        readings = self.read_text([text, text if to_text is None else to_text], "face")
+        return self._run(interpolation(readings, seed, to_seed, frames))
+
+    def blend_faces(
+        self, traits: Traits, seed: Seeds, other_seed: Seeds, share: Shares = 0.5
+    ) -> np.ndarray:
+        """Faces between those of two seeds: `share` runs from 0 at `seed` to 1 at the other."""
+        names = list(self.read_text("a", "face").traits)
+        return self._run(blend_faces(names, traits, seed, other_seed, share))
 
     def traits_to_face(self, traits: Traits, seed: Seeds = 0) -> np.ndarray:
         """Faces from statements by name, each from -1 to 1: {"Smiling": 0.5, "Eyeglasses": -1}."""
@@ -315,13 +398,41 @@ class Calls(abc.ABC):
 
 
 class AsyncCalls(abc.ABC):
-    text_to_face = _awaitable(text_to_face)
     face_to_text = _awaitable(face_to_text)
     text_to_pose = _awaitable(text_to_pose)
     pose_to_image = _awaitable(pose_to_image)
     text_to_pose_to_image = _awaitable(text_to_pose_to_image)
     read_text = _awaitable(read_text)
     edit_photo = _awaitable(edit_photo)
+
+    async def text_to_face(self, text: Texts, seed: Seeds = 0, strength: Shares = 1) -> np.ndarray:
+        """As `Client.text_to_face`."""
+        if _is_full(strength):
+            return await self._run(text_to_face(text, seed))
+        return await self._run(weakened(await self.read_text(text, "face"), seed, strength))
+
+    async def sweep(self, text: str, trait: str, seed: int = 0, frames: int = FRAMES) -> np.ndarray:
+        """As `Client.sweep`."""
+        return await self._run(sweep(await self.read_text(text, "face"), trait, seed, frames))
+
+    async def interpolate(
+        self,
+        text: str,
+        to_text: str | None = None,
+        seed: int = 0,
+        to_seed: int | None = None,
+        frames: int = FRAMES,
+    ) -> np.ndarray:
+        """As `Client.interpolate`."""
+        readings = await self.read_text([text, text if to_text is None else to_text], "face")
+        return await self._run(interpolation(readings, seed, to_seed, frames))
+
+    async def blend_faces(
+        self, traits: Traits, seed: Seeds, other_seed: Seeds, share: Shares = 0.5
+    ) -> np.ndarray:
+        """As `Client.blend_faces`."""
+        names = list((await self.read_text("a", "face")).traits)
+        return await self._run(blend_faces(names, traits, seed, other_seed, share))
 
     async def traits_to_face(self, traits: Traits, seed: Seeds = 0) -> np.ndarray:
         """As `Client.traits_to_face`."""
@@ -404,6 +515,20 @@ def cause(message: str) -> str:
     return message
 
 
+def _plain(value: Any) -> Any:
+    """The value, with NumPy's arrays and Python's values for any library's tensors."""
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    if isinstance(value, bytearray | memoryview):
+        return bytes(value)
+    if hasattr(value, "numpy"):
+        value = value.numpy()
+    if hasattr(value, "__array__") and not isinstance(value, str | bytes):
+        value = np.asarray(value)
+        return value if value.ndim else value.item()
+    return value
+
+
 def _in_row(row: int, convert: Callable[[Any], Any], value: Any) -> Any:
     try:
         return convert(value)
@@ -423,6 +548,7 @@ def _statements(names: Sequence[str], traits: Any) -> np.ndarray:
         return np.reshape(rows, (-1, len(names)))
     if not isinstance(traits, Mapping):
         raise InputError('traits must be a dict such as {"Smiling": 1}, or a list of them')
+    traits = {name: _plain(value) for name, value in traits.items()}
     for name, value in traits.items():
         if name not in names:
             lower = {each.lower(): each for each in names}
@@ -441,6 +567,7 @@ def _statements(names: Sequence[str], traits: Any) -> np.ndarray:
 
 def _colours(colour: Any) -> np.ndarray:
     """Red, green, blue and whether it is named: [4], or [B, 4] for a list."""
+    colour = _plain(colour)
     if colour is None:
         return np.zeros(4, "float32")
     if isinstance(colour, str) and re.fullmatch("#[0-9a-fA-F]{6}", colour):
@@ -468,11 +595,12 @@ def _is_list(name: str, value: Any) -> bool:
 
 
 def _text(text: Any) -> bytes:
-    if not isinstance(text, str):
+    if not isinstance(text, str | bytes):
         raise InputError(f"a text must be a string, not {type(text).__name__}")
     try:
+        text = text.decode() if isinstance(text, bytes) else text
         encoded = text.encode()
-    except UnicodeEncodeError:
+    except UnicodeError:
         raise InputError("the text is not UTF-8") from None
     if len(encoded) > MOST_TEXT_BYTES:
         raise InputError(f"the text is over {MOST_TEXT_BYTES} bytes long")
@@ -490,6 +618,22 @@ def _seed(seed: Any) -> int:
     if not isinstance(seed, int | np.integer) or not -(2**63) <= seed < 2**63:
         raise InputError(f"a seed must be a whole number that fits 64 bits, not {seed!r}")
     return operator.index(seed)
+
+
+def _share(share: Any, name: str = "share") -> float:
+    if not isinstance(share, numbers.Real) or not 0 <= float(share) <= 1:
+        raise InputError(f"a {name} must be a number from 0 to 1, not {share!r}")
+    return float(share)
+
+
+def _is_full(strength: Any) -> bool:
+    return isinstance(strength, numbers.Real) and strength == 1
+
+
+def _shares(frames: Any) -> list[float]:
+    if not isinstance(frames, int | np.integer) or not 2 <= frames <= MOST_FRAMES:
+        raise InputError(f"frames must be a whole number from 2 to {MOST_FRAMES}, not {frames!r}")
+    return np.linspace(0, 1, frames).tolist()
 
 
 def _keypoints_array(keypoints: Any) -> np.ndarray:
@@ -527,6 +671,7 @@ def _photo(photo: Any) -> _Encoded:
 
 def _open(photo: Any) -> tuple[Image.Image, bytes]:
     """The image, and its encoding if it came with one."""
+    photo = _plain(photo)
     if isinstance(photo, Image.Image):
         return photo, b""
     if isinstance(photo, np.ndarray):
@@ -544,6 +689,8 @@ def _open(photo: Any) -> tuple[Image.Image, bytes]:
 _CONVERTERS: dict[str, tuple[Any, Any]] = {
     "text": (_text, object),
     "seed": (_seed, "int64"),
+    "other_seed": (_seed, "int64"),
+    "share": (_share, "float32"),
     "keypoints": (_keypoints, "float32"),
     "traits": (np.asarray, "float32"),
     "colours": (np.asarray, "float32"),

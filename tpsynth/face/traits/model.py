@@ -77,12 +77,24 @@ class TraitFaceModel(ReadingModel):
         def traits_to_face(traits: tf.Tensor, seed: tf.Tensor) -> Outputs:
             return self._paint(traits, seeds.normal(seed, sum(self.noise_widths)))
 
+        def blend_faces(
+            traits: tf.Tensor, seed: tf.Tensor, other_seed: tf.Tensor, share: tf.Tensor
+        ) -> Outputs:
+            ends = seeds.normal(tf.concat([seed, other_seed], 0), sum(self.noise_widths))
+            start, end = tf.split(ends, 2)
+            code, _, grain = tf.split(seeds.blend(start, end, share), self.noise_widths, 1)
+            # Unsaid traits fade from one seed's to the other's. From blended noise they would jump.
+            choices = tf.split(ends, self.noise_widths, 1)[1]
+            first, last = tf.split(self.networks["completer"](tf.tile(traits, [2, 1]), choices), 2)
+            return self._render(traits, first + share[:, None] * (last - first), code, grain)
+
         parts = self.eye.transformer, self.networks["decoder"], self.tokenizer
         return {
             "text_to_face": text_to_face,
             "face_to_text": captioning(self.config, *parts),
             "read_text": read_text,
             "traits_to_face": traits_to_face,
+            "blend_faces": blend_faces,
         }
 
     def numeric_graphs(self) -> dict[str, tuple[Signature, list[tf.TensorSpec]]]:
@@ -95,6 +107,11 @@ class TraitFaceModel(ReadingModel):
 
     def _paint(self, traits: tf.Tensor, noise: tf.Tensor) -> Outputs:
         code, choices, grain = tf.split(noise, self.noise_widths, 1)
-        told = completed(traits, self.networks["completer"](traits, choices), self.config.emphasis)
+        return self._render(traits, self.networks["completer"](traits, choices), code, grain)
+
+    def _render(
+        self, traits: tf.Tensor, drawn: tf.Tensor, code: tf.Tensor, grain: tf.Tensor
+    ) -> Outputs:
+        told = completed(traits, drawn, self.config.emphasis)
         faces = self.networks["generator"](told, self.config.truncation * code, grain)
         return {"image": to_pixels(faces)}
