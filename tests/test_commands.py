@@ -100,7 +100,7 @@ def test_a_dry_run_writes_nothing(command, data, tmp_path, capsys):
         ("export --model={face} --out={tmp}/out", "neither a tpsynth run nor a tpsynth export"),
         ("generate --model=person --text= --out={tmp}/a.png", "--text is required"),
         ("generate --model=person --text=a man --out={tmp}/a.png", "unexpected argument 'man'"),
-        ("generate --model=person --text=man --out={tmp}/a.jpg", "must name a .png"),
+        ("generate --model=person --text=man --out={tmp}/a.txt", "must name a .png"),
         (
             "generate --model=person --text=man --out={tmp}/a.png --reference={tmp}/a.png",
             "would overwrite the reference",

@@ -1,4 +1,5 @@
 import io
+import json
 import pickle
 import shlex
 
@@ -78,7 +79,7 @@ def test_a_sheet_has_a_labelled_row_for_each_prompt(generate, face):
     generate(face, "--prompts=prompts.txt --out=sheet.png --count=2")
     sheet = Image.open("sheet.png")
     assert sheet.text == {"prompt": "\n".join(TEXTS), "seed": "0", "count": "2"}
-    rows = np.array(sheet, int)[4:].reshape(3, 68, -1, 3)[:, :64]
+    rows = np.array(sheet, int)[4:].reshape(3, face.height + 4, -1, 3)[:, :-4]
     for text, row in zip(TEXTS, rows, strict=True):
         np.testing.assert_allclose(
             row[:, 240:-4], np.hstack(face.text_to_face(text, [0, 1])), atol=1
@@ -86,6 +87,43 @@ def test_a_sheet_has_a_labelled_row_for_each_prompt(generate, face):
     first, second, third = rows[:, :, :240]
     assert (first == third).all()
     assert (first != second).any()
+
+
+@pytest.mark.parametrize(("suffix", "kind"), [("jpg", "JPEG"), ("webp", "WEBP")])
+def test_jpeg_and_webp_go_to_a_file_or_a_folder(generate, face, tmp_path, suffix, kind):
+    generate(face, f"--text='A man, café.' --seed=1 --out=a.{suffix.upper()}")
+    generate(face, f"--text='A man, café.' --count=2 --format={suffix} --out=men")
+    names = [f"0001-a-man-cafe-seed{seed}.{suffix}" for seed in (0, 1)]
+    assert sorted(path.name for path in tmp_path.glob("men/*")) == names
+    for picture in map(Image.open, [f"a.{suffix.upper()}", f"men/{names[1]}"]):
+        notes = json.loads(picture.getexif()[ExifTags.Base.ImageDescription])
+        assert (picture.format, notes["prompt"], notes["seed"]) == (kind, "A man, café.", 1)
+        assert np.abs(np.array(picture, int) - face.text_to_face("A man, café.", 1)).mean() < 4
+
+
+def test_a_face_is_steered_into_a_strip_or_an_animation(generate, face):
+    generate(face, "--text=man --strength=0.5 --out=weak.png")
+    np.testing.assert_array_equal(Image.open("weak.png"), face.text_to_face("man", 0, 0.5))
+    generate(face, "--text=man --sweep=Smiling --frames=3 --count=2 --out=strips.png")
+    strips = [np.hstack(face.sweep("man", "Smiling", seed, 3)) for seed in (0, 1)]
+    np.testing.assert_array_equal(Image.open("strips.png"), np.vstack(strips))
+    last = face.text_to_face("woman")
+    for name in ("film.gif", "film.webp"):
+        generate(face, f"--text=man --to_text=woman --frames=3 --out={name}")
+        film = Image.open(name)
+        film.seek(2)
+        assert (film.n_frames, film.info["loop"]) == (4, 0)
+        assert np.abs(np.array(film.convert("RGB"), int) - last).mean() < 4
+
+
+def test_a_file_of_keypoints_poses_a_reference_with_no_text(generate, person):
+    keypoints = person.text_to_pose("A man facing left.").keypoints
+    np.save("pose.npy", keypoints)
+    walker().resize((64, 128)).save("me.png")
+    generate(person, "--pose=pose.npy --reference=me.png --out=a.png")
+    expected = person.pose_to_image("A person.", keypoints, "me.png")
+    np.testing.assert_array_equal(Image.open("a.png"), expected)
+    assert person.read_text("A person.").said == ""
 
 
 def test_a_tight_reference_needs_no_estimator(generate, person):
@@ -130,6 +168,11 @@ def test_one_command_changes_the_clothes_in_a_phone_photo(generate, person):
         ("--prompts=bad.txt --out=new", r"bad\.txt, line 3: the text is empty"),
         ("--prompts=a.csv --out=new", "looks like a table"),
         ("--prompts=absent.txt --out=new", "No such file"),
+        ("--text=man --out=a.jpg --format=png", "--format is for a folder"),
+        ("--text=man --out=a.gif --frames=3", "--frames needs --sweep"),
+        ("--text=man --out=a.gif --sweep=female --to_seed=0", "--sweep or --to_seed, not both"),
+        ("--text=man --out=new --sweep=female", "writes one file"),
+        ("--text=man --out=a.gif --to_seed=0", "--to_seed needs a face model"),
         ("--text=man --pose=a.png --out=a.png", "would overwrite the pose"),
         ("--text=man --pose=bad.txt --out=a.png", r"bad\.txt: it is not an image"),
     ],

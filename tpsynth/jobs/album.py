@@ -1,19 +1,15 @@
-"""A folder with a PNG for each picture, which a command that was stopped can finish later."""
+"""A folder with a file for each picture, named for its prompt and seed."""
 
-import json
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from tpsynth import storage
-from tpsynth.errors import UsageError
 from tpsynth.jobs import prompts
+from tpsynth.jobs.resuming import Resumable
 from tpsynth.runtime import sheets
-
-# It holds the recipe, from the first picture until the last.
-_UNFINISHED = ".unfinished.json"
 
 
 class Picture(NamedTuple):
@@ -22,45 +18,23 @@ class Picture(NamedTuple):
     seed: int
 
 
-class Album:
-    """The folder must be new, empty, or begun with the same `recipe`: a value for each flag."""
-
-    def __init__(self, folder: Path, recipe: dict[str, object]) -> None:
-        self._folder, self._recipe, self._marker = folder, recipe, folder / _UNFINISHED
-        self._is_begun = False
-        self._check()
+class Album(Resumable):
+    def __init__(self, folder: Path, recipe: Mapping[str, object], suffix: str) -> None:
+        super().__init__(folder, ".unfinished.json", recipe)
+        self._suffix = suffix
 
     def missing(self, pictures: list[Picture]) -> list[Picture]:
-        present = {path.name for path in storage.entries(self._folder)}
-        return [each for each in pictures if prompts.file_name(*each) not in present]
+        return [each for each in pictures if not self.has(self._name(each))]
 
     def add(self, picture: Picture, image: np.ndarray) -> None:
-        if not self._is_begun:
-            self._check()  # Another command may have begun while the model loaded.
-            storage.write_file(self._marker, json.dumps(self._recipe).encode())
-            self._is_begun = True
-        content = sheets.png(Image.fromarray(image), prompt=picture.prompt, seed=picture.seed)
-        storage.write_file(self._folder / prompts.file_name(*picture), content)
-
-    def __enter__(self) -> Self:
-        return self
+        notes = {"prompt": picture.prompt, "seed": picture.seed}
+        content = sheets.encoded([Image.fromarray(image)], self._suffix, **notes)
+        self.write(self._name(picture), content)
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        super().__exit__(kind)
         if kind is None:
-            self._marker.unlink(missing_ok=True)
-        elif kind is KeyboardInterrupt and self._marker.exists():
-            raise KeyboardInterrupt(
-                f"{self._folder} keeps the finished pictures; the same command goes on"
-            )
+            self.marker.unlink(missing_ok=True)
 
-    def _check(self) -> None:
-        if storage.is_vacant(self._folder):
-            return
-        if not self._marker.exists():
-            raise UsageError(f"{self._folder} already exists: choose another --out")
-        earlier = storage.read_json(self._marker)
-        if changed := [name for name, value in self._recipe.items() if earlier.get(name) != value]:
-            raise UsageError(
-                f"{self._folder} was begun with another --{changed[0]}: "
-                "restore that, or choose another --out"
-            )
+    def _name(self, picture: Picture) -> str:
+        return prompts.file_stem(*picture) + self._suffix

@@ -2,12 +2,23 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tpsynth import storage
 from tpsynth.errors import UsageError
 from tpsynth_client import calls
 
+if TYPE_CHECKING:
+    from tpsynth.runtime.library import Model
+
+ANYONE = "A person."  # It states nothing.
+
+_DRAWN = {
+    "face": "sex, age, hair, expression, glasses or the like",
+    "person": "sex, clothes, their colours or the way the person faces",
+}
 _TABLES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx")
 _NAME_LETTERS = 48
 
@@ -29,8 +40,20 @@ def read(path: Path) -> list[str]:
     return prompts
 
 
-def file_name(number: int, prompt: str, seed: int) -> str:
+def readings(model: Model, texts: Sequence[str], numbered: bool = True) -> list[calls.Reading]:
+    """What the model makes of each. One of which it can draw nothing is a mistake."""
+    found: list[calls.Reading] = model.read_text(texts)
+    for number, reading in enumerate(found, 1):
+        if reading.ignored and not reading.said:
+            raise UsageError(
+                f"{f'prompt {number}: ' * numbered}the model can draw nothing that the text says "
+                f"(ignored: {' '.join(reading.ignored)}): describe {_DRAWN[model.name]}"
+            )
+    return found
+
+
+def file_stem(number: int, prompt: str, seed: int) -> str:
     """Safe in any shell and file system, whatever the prompt holds."""
     letters = unicodedata.normalize("NFKD", prompt).encode("ascii", "ignore").decode().lower()
     words = re.findall("[a-z0-9]+", letters[:_NAME_LETTERS])
-    return "-".join([f"{number:04d}", *words, f"seed{seed}.png"])
+    return "-".join([f"{number:04d}", *words, f"seed{seed}"])
