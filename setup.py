@@ -61,6 +61,7 @@ setup(
             "mypy",
             "onnxruntime",
             "playwright",
+            "pycocotools",
             "pytest",
             "pytest-xdist",
             "pyyaml",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tpsynth import silence
 
 if TYPE_CHECKING:
-    from tpsynth.runtime.library import Model
+    from tpsynth.jobs.model import Model
     from tpsynth_client.calls import Person, Photo
 
 __version__ = "0.4.0"
@@ -16,7 +16,7 @@ __version__ = "0.4.0"
 def load(model: str | os.PathLike[str]) -> Model:
     """Loads a shipped model such as `face` or `person`, a run folder or an export."""
     silence.import_tensorflow()  # It takes seconds, so `import tpsynth` leaves it until now.
-    from tpsynth.runtime.library import Model
+    from tpsynth.jobs.model import Model
 
     return Model(model if isinstance(model, str) else Path(model))
 

@@ -4,6 +4,7 @@ usage: tpsynth VERB [--flag=value ...]
 
   generate   draw pictures from a text
   edit       recolour the clothes in a photo
+  dataset    draw a labelled data set of people or faces
   prepare    turn a data set into TFRecord shards
   train      train a model, or resume its training
   evaluate   score a model on the validation split, and write a report
@@ -17,7 +18,17 @@ usage: tpsynth VERB [--flag=value ...]
 import importlib
 import sys
 
-VERBS = ("generate", "edit", "prepare", "train", "evaluate", "export", "serve", "benchmark")
+VERBS = (
+    "generate",
+    "edit",
+    "dataset",
+    "prepare",
+    "train",
+    "evaluate",
+    "export",
+    "serve",
+    "benchmark",
+)
 
 
 def main() -> None:
