@@ -5,8 +5,11 @@ import pytest
 import tensorflow as tf
 import tensorflow_hub as hub
 from PIL import ExifTags, Image
+from tensorflow.python.saved_model.loader_impl import parse_saved_model
 
 from tpsynth.benchmarking.inference import PROMPTS
+from tpsynth.graph.inputs import SPECS
+from tpsynth.runtime import exporting
 from tpsynth_client import calls
 from tpsynth_client.calls import InputError
 
@@ -79,11 +82,22 @@ def test_tensors_and_bytes_serve_as_well_as_plain_values(face, person, photo):
     assert_same(face.traits_to_face({"Male": tf.constant(1)}), face.text_to_face("a man"))
 
 
-def test_hub_calls_an_export_with_or_without_seed_and_photo(person, photo):
-    draw = hub.load(str(person.folder))
-    assert_same(draw(TEXTS), person.text_to_pose_to_image(TEXTS).image)
-    expected = person.text_to_pose_to_image(TEXTS, photo, [1, 2]).image
-    assert_same(draw(TEXTS, seed=[1, 2], photo=encoded(photo)), expected)
+def test_hub_calls_an_export_with_or_without_seed_and_photo(person, tmp_path):
+    """A real export takes eight seconds to load this way, so one that echoes stands in."""
+    (graph,) = parse_saved_model(str(person.folder)).meta_graphs
+    assert "__call__" in [each.local_name for each in graph.object_graph_def.nodes[0].children]
+
+    @tf.function(autograph=False)
+    def echo(*, text, image_bytes, seed):
+        return {"image": text + tf.strings.as_string(seed) + image_bytes}
+
+    module, specs = tf.Module(), {name: SPECS[name] for name in ("text", "image_bytes", "seed")}
+    module.__call__ = exporting.as_callable(echo.get_concrete_function(**specs))
+    tf.saved_model.save(module, str(tmp_path))
+    draw = hub.load(str(tmp_path))
+    assert draw(["a", "b"]).numpy().tolist() == [b"a0", b"b0"]
+    assert draw(["a", "b"], seed=[1, 2**40], photo=b"p")[1] == b"b1099511627776p"
+    assert draw(["a", "b"], tf.constant(3), [b"", b"q"]).numpy().tolist() == [b"a3", b"b3q"]
 
 
 def test_a_photo_is_the_same_in_any_form(person, photo, tmp_path):

@@ -32,7 +32,7 @@ def write_saved_model(model: Model, folder: Path) -> None:
         for name, signature in model.signatures(resources).items()
     }
     default = {"serving_default": next(iter(signatures.values()))}
-    resources.__call__ = _callable(default["serving_default"])
+    resources.__call__ = as_callable(default["serving_default"])
     tf.saved_model.save(resources, str(folder), signatures | default)
     description = {
         "model": model.config.model,
@@ -44,7 +44,7 @@ def write_saved_model(model: Model, folder: Path) -> None:
     warmup.write(folder, model.config.model, signatures)
 
 
-def _callable(draw: Any) -> Any:
+def as_callable(draw: Any) -> Any:
     """For `hub.load(EXPORT)(texts, seed, photo)`: the pictures of the default signature."""
     takes_photo = "image_bytes" in draw.structured_input_signature[1]
 
