@@ -26,7 +26,7 @@ $(BIN)/pip$(VERSION):
 	$(PYTHON) -m venv --clear .venv
 
 .venv/installed: $(BIN)/pip$(VERSION) setup.py constraints.txt
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[onnx,test]"
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable ".[onnx,test]"
 	touch $@
 
 .venv/client/installed: .venv/installed serving/client/setup.py

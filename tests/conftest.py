@@ -1,6 +1,7 @@
-"""Drawn data sets, and one smoke run and export of each model, shared by all tests."""
+"""Drawn data sets, and one small run and export of each model, shared by all tests."""
 
 import copy
+import functools
 import os
 import subprocess
 import sys
@@ -125,16 +126,20 @@ def config_of():
 @pytest.fixture(scope="session")
 def data(tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
-    preparation.prepare(drawn.write_celeba(folder / "celeba", 32), folder / "face")
+    small = preparation.Options(image_size="64")  # Most tests need no more.
+    preparation.prepare(drawn.write_celeba(folder / "celeba", 32), folder / "face", small)
+    preparation.prepare(folder / "celeba", folder / "large_face")
     preparation.prepare(drawn.write_pedes(folder / "pedes", 32), folder / "person")
-    return {name: folder / name for name in MODELS}
+    return {name: folder / name for name in (*MODELS, "large_face")}
 
 
 @pytest.fixture(scope="session")
 def runs(tmp_path_factory, data, command):
+    """Of the papers' family, which trains fastest."""
+
     def fill(folder):
         for name in MODELS:
-            flags = f"--flagfile={flagfile_of(f'{name}_smoke')}", f"--data={data[name]}"
+            flags = f"--flagfile={flagfile_of(f'{name}_small')}", f"--data={data[name]}"
             command("train", *flags, f"--run={folder / name}")
 
     folder = made_once(tmp_path_factory, "runs", fill)
@@ -153,20 +158,24 @@ def exports(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def outfit_run(tmp_path_factory, data, command):
-    """A tiny person model of the traits family, with the reader of the shipped face."""
-    run, flagfile = tmp_path_factory.mktemp("outfit"), flagfile_of("person_traits_small")
-    command("train", f"--flagfile={flagfile}", f"--data={data['person']}", f"--run={run}")
-    shipped = weights.read(models.SHIPPED["face"] / WEIGHTS)
-    reader = {name: each for name, each in shipped.items() if name.startswith("text_head/")}
-    weights.save(run / WEIGHTS, weights.read(run / WEIGHTS) | reader)
-    own, theirs = Description.read(run), Description.read(models.SHIPPED["face"])
-    copy.replace(own, assets=own.assets | {"concepts": theirs.assets["concepts"]}).write(run)
-    return run
+    """A tiny person model of the traits family, with the shipped reader."""
+
+    def fill(run):
+        flagfile = flagfile_of("person_traits_small")
+        command("train", f"--flagfile={flagfile}", f"--data={data['person']}", f"--run={run}")
+        shipped = weights.read(models.SHIPPED["person"] / WEIGHTS)
+        reader = {name: each for name, each in shipped.items() if name.startswith("text_head/")}
+        weights.save(run / WEIGHTS, weights.read(run / WEIGHTS) | reader)
+        own, theirs = Description.read(run), Description.read(models.SHIPPED["person"])
+        copy.replace(own, assets=own.assets | {"concepts": theirs.assets["concepts"]}).write(run)
+
+    return made_once(tmp_path_factory, "outfit_run", fill)
 
 
 @pytest.fixture(scope="session")
 def outfit(outfit_run, tmp_path_factory):
-    return tpsynth.load(catalogue.export(outfit_run, tmp_path_factory.mktemp("outfits"), onnx=True))
+    export = functools.partial(catalogue.export, outfit_run, onnx=True)
+    return tpsynth.load(made_once(tmp_path_factory, "outfit", export) / "person")
 
 
 @pytest.fixture(scope="session")

@@ -22,7 +22,13 @@ def test_every_signature_is_timed_through_every_interface(monkeypatch, tmp_path)
     cases = [row.case.split(", ") for row in inference.measure("face", tmp_path, 0)]
     assert {(case[0], case[-1]) for case in cases} == {
         (signature, interface)
-        for signature in ("text_to_face", "face_to_text", "read_text", "traits_to_face")
+        for signature in (
+            "text_to_face",
+            "face_to_text",
+            "read_text",
+            "traits_to_face",
+            "blend_faces",
+        )
         for interface in ("load", "SavedModel", "gRPC")
     }
 

@@ -42,7 +42,7 @@ def test_a_run_holds_its_config_checkpoints_logs_and_sheets(runs, config_of, nam
     description = json.loads((runs[name] / "model.json").read_text())
     assert (description["format_version"], description["config"]) == (
         4,
-        dataclasses.asdict(config_of(f"{name}_smoke", "--batch_parts=1")),
+        dataclasses.asdict(config_of(f"{name}_small", "--batch_parts=1")),
     )
     assert sorted(path.stem for path in runs[name].glob("checkpoints/*")) == stages
     assert sorted(path.parent.name for path in runs[name].glob("logs/*/*")) == stages

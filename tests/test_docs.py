@@ -28,13 +28,13 @@ SHELL_TOOLS = {"cat", "cp", "echo", "ls", "mkdir", "printf"}
 OTHER_TOOLS = {"docker", "export", "kubectl", "pip", "pytest", "python", "tensorboard"}
 # What the pages' comments say of their variables.
 SHAPES = {
-    "README.md": {"faces": (2, 64, 64, 3)},
+    "README.md": {"faces": (2, 128, 128, 3)},
     "docs/generating.md": {
-        "images": (8, 64, 64, 3),
+        "images": (8, 128, 128, 3),
         "image": (128, 64, 3),
         "green": (128, 64, 3),
     },
-    "docs/serving.md": {"faces": (2, 64, 64, 3), "image": (128, 64, 3)},
+    "docs/serving.md": {"faces": (2, 128, 128, 3), "image": (128, 64, 3)},
 }
 
 
@@ -83,6 +83,8 @@ class Reader:
         for flag, stand_ins in (("data", "data"), ("model", "runs"), ("init", "runs")):
             if flags.get(flag, "").isupper() and not Path(flags[flag]).exists():
                 Path(flags[flag]).symlink_to(self.fixture(stand_ins)[kind])
+        if flags.get("data") == "DATA" and re.search("init=face|multilingual", " ".join(arguments)):
+            arguments = [*arguments, f"--data={self.fixture('data')['large_face']}"]
         if verb == "train":  # Checks config and data. A smoke run then stands for the result.
             self.fixture("command")(verb, *arguments, "--dry_run")
             if not flags["run"].isupper() and not Path(flags["run"]).exists():

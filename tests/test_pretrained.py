@@ -23,10 +23,10 @@ def test_shipped_models_are_small(name):
 
 def test_blond_hair_is_brighter_than_black(face):
     blond, black = (
-        face.text_to_face(f"A woman with {colour} hair.", range(128))
+        face.text_to_face(f"A woman with {colour} hair.", range(64))
         for colour in ("blond", "black")
     )
-    crown = np.s_[:, 9:15, 24:40]
+    crown = np.s_[:, 10:22, 48:80]
     assert (
         blond[crown].mean(axis=(1, 2, 3)) > black[crown].mean(axis=(1, 2, 3)) + 20
     ).mean() >= 0.9
@@ -84,6 +84,15 @@ def test_poses_face_as_asked(person, phrase, direction):
     pose = person.text_to_pose(f"A woman in a white dress, {phrase}.", range(64))
     assert set(pose.orientation) == {direction}
     assert np.mean([joints.direction(each) == direction for each in pose.keypoints]) >= 0.85
+
+
+@pytest.mark.parametrize(
+    ("phrase", "hidden"),
+    [("facing the camera", ()), ("facing left", (joints.RIGHT_ELBOW, joints.RIGHT_WRIST))],
+)
+def test_bodies_are_whole_but_for_the_far_arm(person, phrase, hidden):
+    is_visible = person.text_to_pose(f"A man {phrase}.", range(32)).keypoints[..., 2]
+    assert np.delete(is_visible, [*joints.HEAD, *hidden], axis=1).all()
 
 
 def test_with_no_direction_the_seed_picks_one(person):

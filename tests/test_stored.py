@@ -41,7 +41,7 @@ def test_a_stored_run_resumes_on_its_data_and_draws_what_it_drew(command, tmp_pa
     )["image"]
     np.testing.assert_allclose(image[0], np.array(Image.open(stored / "drawn.png"), float), atol=1)
 
-    command(*train, f"--steps={config['steps'] + 2}")
+    command("train", f"--data={data}", f"--run={run}", f"--steps={config['steps'] + 2}")
     before, after = (weights.read(checkpoint(each, name)) for each in (stored / "run", run))
     assert (before["step"], after["step"]) == (2, 4)
     before, after = (weights.read(each / "weights.safetensors") for each in (stored / "run", run))

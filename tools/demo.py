@@ -21,7 +21,7 @@ FACES = [
     "A man with a beard and black hair.",
     "An old man with grey hair and glasses.",
     "A young woman with dark hair and bangs, not smiling.",
-    "A cheerful bald man.",
+    "A cheerful bald man with dark skin, against a blue background.",
 ]
 PEOPLE = [
     "A man in a red shirt and black shorts, facing the camera.",
@@ -30,13 +30,13 @@ PEOPLE = [
     "A man in a white shirt and black trousers, seen from behind.",
 ]
 SEEDS = range(8)
-ZOOM, MARGIN, LABEL_WIDTH = 2, 4, 230
+MARGIN, LABEL_WIDTH = 4, 230
 
 
-def sheet(prompts: list[str], draw: Callable[[str], np.ndarray]) -> Image.Image:
+def sheet(prompts: list[str], draw: Callable[[str], np.ndarray], zoom: int) -> Image.Image:
     """A row for each prompt, and a column for each seed."""
     rows = [draw(prompt) for prompt in prompts]
-    height, width = (ZOOM * side for side in rows[0].shape[1:3])
+    height, width = (zoom * side for side in rows[0].shape[1:3])
     size = LABEL_WIDTH + len(SEEDS) * (width + MARGIN), MARGIN + len(rows) * (height + MARGIN)
     page = Image.new("RGB", size, "white")
     pen, font = ImageDraw.Draw(page), ImageFont.load_default(17)
@@ -60,9 +60,9 @@ def main(out: Path) -> None:
             served(f"--models={models}") as server,
             tpsynth_client.Client(server.address) as client,
         ):
-            faces = sheet(FACES, lambda text: client.text_to_face(text, SEEDS))
+            faces = sheet(FACES, lambda text: client.text_to_face(text, SEEDS), 1)
             people = sheet(
-                PEOPLE, lambda text: client.text_to_pose_to_image(text, seed=SEEDS).image
+                PEOPLE, lambda text: client.text_to_pose_to_image(text, seed=SEEDS).image, 2
             )
     for name, page in (("faces", faces), ("people", people)):
         page.save(out / f"{name}.png")

@@ -2,6 +2,7 @@
 
 usage: tpsynth train --flagfile=configs/face.cfg --data=DATA --run=RUN
        tpsynth train --init=face --data=DATA --run=RUN
+       tpsynth train --data=DATA --run=RUN  # Goes on with the run's own settings.
 """
 
 import dataclasses
@@ -70,8 +71,12 @@ def _define_settings() -> list[str]:
 _SETTINGS = _define_settings()
 
 
-def read_config(values: flags.FlagValues, base: Description | None = None) -> Config:
-    """The flags, over the recipe of the model that is fine-tuned, over the defaults."""
+def read_config(
+    values: flags.FlagValues,
+    base: Description | None = None,
+    stored: dict[str, object] | None = None,
+) -> Config:
+    """The flags, over a run's own settings or the recipe that is fine-tuned, over the defaults."""
     if not base:
         cli.required(values, "model")
     elif values.model not in (None, base.model):
@@ -90,7 +95,7 @@ def read_config(values: flags.FlagValues, base: Description | None = None) -> Co
         }
         recipe = {name: value for name, value in base.config.items() if name not in NOT_INHERITED}
         given = recipe | defaults | given
-    return config_class(**given)
+    return config_class(**(stored or {}) | given)
 
 
 def _base(init: str | None, run: Path) -> tuple[Description | None, Path | None]:
@@ -108,8 +113,12 @@ def _base(init: str | None, run: Path) -> tuple[Description | None, Path | None]
 def main(values: flags.FlagValues) -> None:
     cli.required(values, "data", "run")
     data, run = storage.location(values.data), storage.location(values.run)
-    base, init = _base(values.init, run)
-    config = read_config(values, base)
+    if not values.model and not values.init and (earlier := saved_run(run)):
+        values.model, init = earlier.model, None
+        config = read_config(values, stored=earlier.config)
+    else:
+        base, init = _base(values.init, run)
+        config = read_config(values, base)
     silence.start_tensorflow()
     from tpsynth.training import devices, plan, runner
 

@@ -54,10 +54,10 @@ def add_photo(source, name, photo, caption="A smiling face.", **options):
 @pytest.mark.parametrize("write", [fixtures.celeba_official, fixtures.celeba_kaggle])
 def test_each_copy_of_celeba_gives_the_same_faces(source, prepare, write):
     fixtures.celeba(source)
-    expected, _ = prepare()
+    expected, _ = prepare("--image_size=64")
     shutil.rmtree(source)
     write(source / "CelebA")
-    records, skipped = prepare()
+    records, skipped = prepare("--image_size=64")
     assert (list(records), skipped) == (list(expected), {})
     for name, record in records.items():
         assert (record.split, record.attributes) == (
@@ -100,7 +100,7 @@ def test_a_plain_folder_needs_only_captions(source, prepare, capsys, write):
     assert {record.split for record in records.values()} == {"train", "validation"}
     assert skipped == {"no caption": ["images/extra.png"]}
     report = capsys.readouterr().out
-    assert "in the folder layout, as face images of 64x64" in report
+    assert "in the folder layout, as face images of 128x128" in report
     assert "Skipped 1, such as 'images/extra.png': no caption." in report
 
 

@@ -42,7 +42,7 @@ def test_the_attribute_loss_skips_what_is_unsaid():
 
 
 def test_the_decoders_loss_reaches_every_weight_of_the_generator(data, config_of):
-    config, records = config_of("face_smoke"), shards.read_records(data["face"], "train")
+    config, records = config_of("face_small"), shards.read_records(data["face"], "train")
     model = FaceModel(config, FaceModel.fit_assets(config, records))
     task = model.stages(records)[1].create_task()
     with tf.GradientTape() as tape:

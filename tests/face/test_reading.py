@@ -51,7 +51,12 @@ def test_a_reader_trains_alone_and_takes_the_place_of_the_head(command, data, ru
     before, after = (weights.read(run / "weights.safetensors") for run in (runs["face"], tmp_path))
     changed = {name for name in before if not np.array_equal(before[name], after.get(name))}
     assert changed == {name for name in before if name.startswith("text_head/")}
-    told = models.restore(tmp_path).read(tf.constant(["A man, with a hat.", "a woman", "and"]))
+    model = models.restore(tmp_path)
+    stated = np.zeros((2, len(ATTRIBUTES)), "float32")
+    stated[1, ATTRIBUTES.index("Goatee")] = -1  # A denial that this generator never heard.
+    draw = model.signatures(tf.Module())["traits_to_face"]
+    np.testing.assert_allclose(*draw(stated, tf.zeros(2, tf.int64))["image"].numpy() / 1, atol=1)
+    told = model.read(tf.constant(["A man, with a hat.", "a woman", "and"]))
     assert told.numpy()[:, ATTRIBUTES.index("Male")].tolist() == [1, -1, 0]
 
 

@@ -79,7 +79,13 @@ def test_edit_keeps_a_phones_photo_but_for_the_clothes_and_its_notes(
 
 def test_a_text_with_no_garment_colour_is_told_what_can_be_edited(person):
     with pytest.raises(InputError, match="Only the colours of the top"):
-        editing.edit(person, walker(), "Make him smile, in a hat.", "movenet")
+        person.edit(walker(), "Make him smile, in a hat.")
+
+
+def test_a_crop_needs_no_pose_estimator(person, man):
+    edited = person.edit(man.resize((100, 240)), "A yellow top.", "absent.tflite")
+    assert edited.size == (100, 240)
+    np.testing.assert_allclose(middle(edited.resize(man.size), CHEST), COLOURS["yellow"], atol=25)
 
 
 @pytest.mark.parametrize(("out", "message"), [("me.png", "overwrite"), ("new.gif", "must name a")])

@@ -29,7 +29,7 @@ def evaluate(command, exports, data, face, person, monkeypatch, tmp_path):
     def run(name, *flags):
         usual = (
             f"--model={exports / name}",
-            f"--data={data[name]}",
+            f"--data={data['large_face' if name == 'face' else name]}",
             "--pose_estimator=absent.tflite",
         )
         command("evaluate", *usual, "--count=8", *flags)
@@ -44,7 +44,7 @@ def read(folder):
 @pytest.mark.parametrize(
     ("name", "missing", "sheet"),
     [
-        ("face", {"inception"}, (640, 384)),
+        ("face", {"inception"}, (1280, 768)),
         ("person", {"inception", "pckh", "reading", "traits", "attributes"}, (960, 512)),
     ],
 )

@@ -22,7 +22,7 @@ def stated(reading):
     [
         ("A young white man", {"Male": 1, "Young": 1}, "white"),
         ("a black woman with blond hair", {"Male": -1, "Blond_Hair": 1}, "black"),
-        ("a dark-skinned man", {"Male": 1}, "dark"),
+        ("a dark-skinned man", {"Male": 1, "Dark_Skin": 1}, ""),
         ("a man with pale skin", {"Male": 1, "Pale_Skin": 1}, ""),
         ("non-smiling", {"Smiling": -1}, ""),
         ("w/o glasses", {"Eyeglasses": -1}, ""),
@@ -105,12 +105,6 @@ def test_text_to_face_is_read_text_and_then_traits_to_face(face):
     np.testing.assert_allclose(
         face.traits_to_face(traits, [3, 4]).astype(float), face.text_to_face(texts, [3, 4]), atol=1
     )
-
-
-def test_a_denial_that_the_generator_never_heard_has_no_effect(face):
-    assert face.read_text("a man with no goatee").said == "man"
-    plain, denied = face.traits_to_face([{}, {"Goatee": -1, "Black_Hair": -1}]).astype(float)
-    np.testing.assert_allclose(denied, plain, atol=1)
 
 
 def test_a_weak_statement_goes_part_of_the_way(face):

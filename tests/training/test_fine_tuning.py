@@ -118,6 +118,7 @@ def test_the_image_size_is_the_datas(command, data, runs, tmp_path):
         ("--init=person --model=face", "--init=person is a person model, not face"),
         ("--init=person", "the config is for person, but"),
         ("--init={exports}/face", "face is an export"),
+        ("--init=face", "prepare the data with --image_size=128"),
         ("--init=cat", "nor one of face, person"),
         ("--model=face --image_size=128", "--image_size is 128, but the images in .* are 64"),
         ("--init=face --run={face}", "was trained with --init=, not face"),
@@ -162,8 +163,9 @@ def test_a_fine_tune_keeps_the_inits_recipe_but_not_its_batch():
 
 def test_captions_are_read_in_training_as_they_are_when_serving(captioned):
     model = models.restore(models.SHIPPED["face"])
-    task = model.stages(shards.read_records(captioned["face"], "train"))[-1].create_task()
-    batch = task.sample(np.random.default_rng(0))
-    assert "sentence" not in batch
-    assert np.abs(batch["statements"]).max() > 0.9
-    np.testing.assert_allclose(batch["statements"], model.read(batch["text"]), atol=1e-3)
+    records = shards.read_records(captioned["large_face"], "train")
+    records = [dataclasses.replace(each, traits={}, captions=CAPTIONS[:1]) for each in records]
+    traits = model.stages(records)[-1].create_task().sample(np.random.default_rng(0))["traits"]
+    stated = {model.assets["traits"][column] for column in np.nonzero(traits)[1]}
+    assert stated == {"Male"}
+    np.testing.assert_equal(traits[:1], model.statements(np.array(CAPTIONS[:1], object)).numpy())

@@ -1,4 +1,4 @@
-"""Every network learns a tiny set, with the default recipe and with the paper's."""
+"""Every network learns a tiny set, with our losses and with the paper's."""
 
 import keras
 import pytest
@@ -31,8 +31,8 @@ PERSON = [
 @pytest.mark.parametrize(
     ("name", "stage", "steps", "shares"),
     [
-        ("face", 0, 150, {"decoder": 0.1, "text_head": 0.05}),
-        ("face", 1, 160, {"pixel": 0.4}),
+        ("face_plain", 0, 150, {"decoder": 0.1, "text_head": 0.05}),
+        ("face_plain", 1, 160, {"pixel": 0.4}),
         ("face_paper", 1, 160, {"pixel": 0.4}),
         ("person", 0, 200, {"heat_map": 0.4, "orientation": 0.05}),
         ("person_paper", 0, 300, {"heat_map": 0.4, "orientation": 0.05}),

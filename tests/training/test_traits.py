@@ -3,19 +3,18 @@
 import dataclasses
 
 import numpy as np
-import pytest
 import tensorflow as tf
 
 from tests.data import fixtures
 from tpsynth.data import shards
-from tpsynth.runtime import catalogue, models
+from tpsynth.runtime import models
 from tpsynth.training import weights
 from tpsynth.training.folder import WEIGHTS
 from tpsynth.training.trainer import Trainer
 
 
 def test_one_flagfile_trains_every_stage_of_a_face_and_the_run_draws(command, root, data, tmp_path):
-    flags = f"--flagfile={root}/tests/configs/face_traits_small.cfg", "--steps=2", "--batch_size=4"
+    flags = f"--flagfile={root}/configs/face_smoke.cfg", "--steps=2", "--batch_size=4"
     command("train", *flags, f"--data={data['face']}", f"--run={tmp_path}")
     stages = {path.stem for path in tmp_path.glob("checkpoints/*")}
     assert stages == {"text_head", "decoder", "face"}
@@ -25,26 +24,21 @@ def test_one_flagfile_trains_every_stage_of_a_face_and_the_run_draws(command, ro
     assert (images[0] != images[1]).any()
 
 
-@pytest.mark.parametrize("init", ["face", "{root}/tests/stored/version_4/face/run"])
-def test_a_face_that_has_a_reader_is_fine_tuned_on_a_folder_of_photos(
-    command, root, tmp_path, init
-):
+def test_the_shipped_face_is_fine_tuned_on_a_folder_of_photos(command, tmp_path):
     fixtures.plain_csv(tmp_path / "photos")
-    data, run, init = tmp_path / "data", tmp_path / "run", catalogue.locate(init.format(root=root))
+    data, run, init = tmp_path / "data", tmp_path / "run", models.SHIPPED["face"]
     command("prepare", f"--source={tmp_path}/photos", f"--out={data}", "--kind=face")
     command(
         "train", f"--init={init}", f"--data={data}", f"--run={run}", "--steps=2", "--batch_size=2"
     )
     before, after = (weights.read(each / WEIGHTS) for each in (init, run))
-    for network, is_kept in (("text_head/", True), ("generator/", False)):
+    for network, is_kept in (("text_head/", True), ("coder/", True), ("generator/", False)):
         names = [name for name in before if name.startswith(network)]
         assert all((before[name] == after[name]).all() for name in names) == is_kept
 
 
 def test_a_reader_learns_a_trait_of_the_users_own_by_its_name(config_of, data):
-    config = config_of(
-        "face_traits_small", "--clause_count=3000", "--head_width=8", "--batch_size=16"
-    )
+    config = config_of("face_smoke", "--clause_count=3000", "--head_width=8", "--batch_size=16")
     records = [
         dataclasses.replace(each, traits={"Male": 1, "Has_Halo": (-1) ** row})
         for row, each in enumerate(shards.read_records(data["face"], "train"))

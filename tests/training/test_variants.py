@@ -35,7 +35,7 @@ def alone(record):
     ("name", "flags", "change", "size"),
     [
         ("face_large", ["--image_size=128"], doubled, (128, 128)),
-        ("face", [], captioned, (64, 64)),
+        ("face_plain", [], captioned, (64, 64)),
         (
             "face_finish",
             ["--image_size=128", "--read_clauses", "--clause_count=50"],

@@ -24,7 +24,7 @@ def test_each_task_loses_a_worker_and_ends_as_on_one_device(
 ):
     avoid_ties(monkeypatch)
     flags = [
-        f"--flagfile={root}/configs/{name}_smoke.cfg",
+        f"--flagfile={root}/tests/configs/{name}_small.cfg",
         f"--data={data[name]}",
         *("--steps=2", "--batch_size=4", "--precision=float32", "--checkpoint_seconds=0"),
     ]

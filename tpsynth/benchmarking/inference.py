@@ -40,6 +40,8 @@ def measure(name: str, folder: Path, seconds: float) -> Iterator[Row]:
         "text": PROMPTS,
         "image_bytes": {label: _photo(size) for label, size in _PHOTO_SIZES.items()},
         "seed": {"": 0},
+        "other_seed": {"": 1},
+        "share": {"": 0.5},
         "traits": {"": np.zeros(len(model.read_text("A man.").traits) if has_traits else 0)},
         "colours": {"": np.zeros((2, 4))},
         "keypoints": {"": model.text_to_pose("A man.").keypoints if name == "person" else None},
@@ -79,7 +81,7 @@ def _interfaces(
 ) -> dict[str, Callable[[], object]]:
     """Each goes from Python values to arrays."""
     specs = model.input_specs[signature]
-    photo = "photo" if signature == "face_to_text" else "reference"
+    photo = "photo" if signature in ("face_to_text", "edit_photo") else "reference"
     arguments = {photo if key == "image_bytes" else key: rows for key, rows in inputs.items()}
     if "traits" in inputs:  # The methods take them by name.
         arguments["traits"] = [{}] * len(inputs["traits"])

@@ -7,12 +7,9 @@ import tensorflow as tf
 
 from tpsynth.benchmarking.timing import Row, summarise, time_calls, time_in_turns
 from tpsynth.data import shards
-from tpsynth.data.sampling import Batch
-from tpsynth.face.config import FaceConfig
 from tpsynth.runtime import models
-from tpsynth.text.sentences import load_encoder
 from tpsynth.training import devices
-from tpsynth.training.task import Task
+from tpsynth.training.folder import Description
 from tpsynth.training.trainer import Trainer
 
 _RECORDS = 1024  # A step costs the same on more, and their captions would take minutes to encode.
@@ -20,7 +17,8 @@ _BURST = 16
 
 
 def measure(name: str, data: Path, seconds: float) -> Iterator[Row]:
-    config = models.CONFIGS[name](image_size=shards.read_manifest(data).height)
+    own = {"init": "", "image_size": shards.read_manifest(data).height}
+    config = models.CONFIGS[name](**Description.read(models.SHIPPED[name]).config | own)
     model_class = models.model_class(config)
     records = shards.read_records(data, "train", _RECORDS)
     assets, strategy = model_class.fit_assets(config, records), tf.distribute.MirroredStrategy()
@@ -31,12 +29,9 @@ def measure(name: str, data: Path, seconds: float) -> Iterator[Row]:
                 model = model_class(config, assets)
             stage = model.stages(records)[index]
             with strategy.scope():
-                task = stage.create_task()
-                if precision == "float32" and isinstance(config, FaceConfig):
-                    _encode_at_every_step(task, config.sentence_encoder)
-                return stage.name, Trainer(task, config, stage.steps, strategy)
+                return stage.name, Trainer(stage.create_task(), config, stage.steps, strategy)
 
-    for index in range(2):
+    for index in (-2, -1):
         stage, trainer = make_trainer(index, "auto")
         players, count = list(trainer.task.players), trainer.task.batch_size
         yield summarise(
@@ -61,13 +56,3 @@ def _time_input(trainer: Trainer, seconds: float) -> list[float]:
 def _stepper(trainer: Trainer, passes: list[list[str]]) -> Callable[[], object]:
     step, batches = trainer.compile_step(passes), trainer.batches()
     return lambda: [float(loss) for loss in step(next(batches)).values()]
-
-
-def _encode_at_every_step(task: Task, handle: str) -> None:
-    encoder, tokenize = load_encoder(handle), task.encode
-
-    def encode(batch: Batch) -> Batch:
-        vectors = tf.ensure_shape(encoder(batch["text"]), batch["sentence"].shape)
-        return tokenize(batch | {"sentence": vectors})
-
-    task.encode = encode  # type: ignore[method-assign]

@@ -27,7 +27,7 @@ SKIPPED = "skipped.json"
 
 # Heights and widths.
 _SIZES = {"face": [(64, 64), (128, 128), (256, 256)], "person": [(128, 64), (256, 128)]}
-DEFAULT_HEIGHTS = {"face": 64, "person": 128}  # Those of the shipped models.
+DEFAULT_HEIGHTS = {"face": 128, "person": 128}  # Those of the shipped models.
 _CHECKED_POSES = 200
 
 Skipped = list[tuple[str, str]]  # Name and reason.

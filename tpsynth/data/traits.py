@@ -17,7 +17,7 @@ FACE = (
 )
 
 # Each trait's attribute in Market-1501, with the values that affirm and deny it.
-_MARKET = {
+MARKET = {
     "female": ("gender", "female", "male"),
     "long_sleeves": ("sleeves", "long", "short"),
     "long_lower": ("lower_length", "long", "short"),
@@ -28,7 +28,7 @@ _MARKET = {
     "handbag": ("handbag", "yes", "no"),
 }
 PERSON = (
-    *_MARKET,
+    *MARKET,
     *"""dress skirt jeans striped plaid print glasses sleeveless jacket sandals white_shoes sharp
     busy_background""".split(),
 )
@@ -48,7 +48,7 @@ def implied_by(attributes: tuple[str, ...]) -> dict[str, int]:
         return {name: 1 if name in given else -1 for name in CELEBA}
     traits = {
         name: (f"{attribute}={yes}" in given) - (f"{attribute}={no}" in given)
-        for name, (attribute, yes, no) in _MARKET.items()
+        for name, (attribute, yes, no) in MARKET.items()
     }
     if {"lower_type=dress", "lower_length=long"} <= given:
         traits["long_lower"] = 0  # The trait tells trousers from shorts, and this is neither.

@@ -82,7 +82,9 @@ def recolour(
             mask = level + sum(slope * pixels[..., band] for band, slope in enumerate(slopes))
             # The filter lets a little through to whatever is near.
             mask = np.clip(1.4 * mask - 0.15, 0, 1)[..., None]
-            change = mask * (garments.dyed(pixels, usual[part], np.float32(colour)) - pixels)
+            change = mask * (
+                garments.dyed(pixels, usual[part], np.array(colour, "float32")) - pixels
+            )
             strip = np.clip(np.asarray(result.crop(box)) + change + 0.5, 0, 255)
             result.paste(Image.fromarray(strip.astype("uint8")), box)
     return result

@@ -4,15 +4,26 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from PIL import Image
+
 from tpsynth import storage
+from tpsynth.body import estimator
 from tpsynth.errors import UsageError
+from tpsynth.jobs import editing
 from tpsynth.jobs.datasets import DataSet
 from tpsynth.jobs.face_sets import FaceSet
 from tpsynth.jobs.person_sets import VIEWS, PersonSet
 from tpsynth.runtime import library
+from tpsynth_client.calls import Photo
 
 
 class Model(library.Model):
+    def edit(
+        self, photo: Photo, text: str, pose_estimator: str | os.PathLike[str] = estimator.DEFAULT
+    ) -> Image.Image:
+        """The photo at its own size, with its person's garments in the colours that are named."""
+        return editing.edit(self, photo, text, os.fspath(pose_estimator)).image
+
     def write_dataset(
         self,
         out: str | os.PathLike[str],

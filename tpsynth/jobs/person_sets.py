@@ -163,7 +163,7 @@ def _attributes(person: Identity) -> dict[str, str]:
     stated = person.stated
     attributes = {
         attribute: yes if stated[name] > 0 else no
-        for name, (attribute, yes, no) in traits._MARKET.items()
+        for name, (attribute, yes, no) in traits.MARKET.items()
         if name in stated
     }
     if cut := max(stated.get("dress", 0), stated.get("skirt", 0)):

@@ -61,7 +61,9 @@ class FinderTask(Task):
             # At a photo's edge there is little but scenery.
             strip = Image.fromarray(self._photo(other)[:, : WIDTH // 6]).resize((WIDTH, HEIGHT))
             plain, mixed = random.uniform(0, 255) + random.normal(0, 25, 3), random.random()
-            scene = np.clip(plain + 2 * mixed * (np.asarray(strip) - np.mean(strip)), 0, 255)
+            scene = np.clip(
+                plain + 2 * mixed * (np.asarray(strip) - np.asarray(strip).mean()), 0, 255
+            )
             cover = np.clip(masks[..., :1] / 128 - 0.3, 0, 1)
             photo = (scene + cover * (photo - scene)).astype("uint8")
         (x, y), zoom = random.normal(0, 2.5, 2), random.uniform(0.9, 1.15)

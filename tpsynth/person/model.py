@@ -37,7 +37,7 @@ from tpsynth.training.config import HEAD, Config
 from tpsynth.training.model import Assets, Outputs, Signature, Stage, Trained, Weights
 from tpsynth.training.reading import ReadingModel
 
-_OWN_ASSETS = "vocabulary", "basic_poses", "directions"
+_OWN_ASSETS = "vocabulary", "basic_poses", "directions", "has_whole_poses"
 
 
 class PersonModel(ReadingModel):
@@ -53,7 +53,7 @@ class PersonModel(ReadingModel):
         basic = basic_poses.BasicPoses(
             np.array(assets["basic_poses"], "float32"), assets["directions"]
         )
-        self.stage_one = PoseInference(config, words, basic)
+        self.stage_one = PoseInference(config, words, basic, assets.get("has_whole_poses", False))
         self.size = HEIGHT * config.scale, WIDTH * config.scale
         self.has_reader, self.noise_width = "concepts" in assets, NOISE_WIDTH
         self.networks = self.stage_one.networks | self.create_networks()
@@ -98,6 +98,8 @@ class PersonModel(ReadingModel):
             "vocabulary": build_vocabulary(texts),
             "basic_poses": basic.keypoints.astype(float).round(2).tolist(),
             "directions": basic.directions,
+            # The other kinds of G1 know no place for a joint that they hide.
+            "has_whole_poses": config.pose_output == "joints",
         }
 
     @classmethod
@@ -110,7 +112,7 @@ class PersonModel(ReadingModel):
             init = copy.replace(init, assets=known | init.assets | {"finds_garments": True})
         elif config.family == "paper" and config.sentence_encoder == MINILM:
             # A reader would keep the data's own words from this Stage II, which can learn them.
-            assets = {name: init.assets[name] for name in _OWN_ASSETS}
+            assets = {name: each for name, each in init.assets.items() if name in _OWN_ASSETS}
             parts = f"{HEAD}/", "finder/"
             kept = {name: each for name, each in init.weights.items() if not name.startswith(parts)}
             init = Trained(init.config, assets, kept)
@@ -206,7 +208,7 @@ class PersonModel(ReadingModel):
         self, told: Outputs, image_bytes: tf.Tensor, keypoints: tf.Tensor, seed: tf.Tensor
     ) -> Outputs:
         noise = seeds.normal(seed, self.noise_width)
-        paint = self.paint if self.has_reader else self._from_words
+        paint: Signature = self.paint if self.has_reader else self._from_words
         return paint(*told.values(), *self.reference(image_bytes), keypoints, noise)
 
     def reference(self, image_bytes: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:

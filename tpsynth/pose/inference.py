@@ -4,7 +4,7 @@ import numpy as np
 import tensorflow as tf
 
 from tpsynth.body.heat_maps import HEIGHT, WIDTH
-from tpsynth.body.joints import scaled
+from tpsynth.body.joints import HEAD, JOINT_COUNT, scaled
 from tpsynth.graph import seeds
 from tpsynth.pose.basic_poses import BasicPoses
 from tpsynth.pose.config import PoseConfig
@@ -12,10 +12,15 @@ from tpsynth.pose.networks import GENERATORS, NOISE_WIDTH, OrientationSelector
 
 # A basic pose this much less likely than the best is one that the text rules out.
 _LEAST_ODDS = 0.1
+_LIMBS_VISIBLE = np.array([(0, 0, joint not in HEAD) for joint in range(JOINT_COUNT)], "float32")
 
 
 class PoseInference:
-    def __init__(self, config: PoseConfig, vocabulary_size: int, basic: BasicPoses) -> None:
+    def __init__(
+        self, config: PoseConfig, vocabulary_size: int, basic: BasicPoses, is_whole: bool
+    ) -> None:
+        """With `is_whole`, a limb is hidden only where most such poses hide it."""
+        self.is_whole = is_whole
         self.basic, self.scale = basic, config.scale
         self.truncation = config.truncation * config.pose_truncation
         self.selector = OrientationSelector(
@@ -42,6 +47,9 @@ class PoseInference:
         chosen = tf.argmax(tf.where(is_allowed, logits + gumbel, -np.inf), axis=1)
         basic = tf.gather(self.basic.keypoints, chosen)
         keypoints, _ = self.generator(basic, sentence, self.truncation * noise)
+        if self.is_whole:  # The data's estimator misses many a wrist, and G1 learns that too.
+            is_usual = tf.cast(basic > 0.5, tf.float32) * _LIMBS_VISIBLE
+            keypoints = tf.maximum(keypoints, is_usual)
         inside = tf.clip_by_value(keypoints, 0, [WIDTH - 1, HEIGHT - 1, 1])
         return {"keypoints": scaled(inside * inside[..., 2:], self.scale), "basic_pose": chosen}
 

@@ -20,7 +20,8 @@ from tpsynth.training.labels import TraitLessons
 from tpsynth.training.task import Player, Task, Tokenizer
 
 _DECODER_LEARNING_RATE = 2e-3
-_PIXEL_SHARE, _CYCLE_SHARE = 0.3, 0.03
+_PIXEL_SHARE = 0.3
+_CYCLE_SHARE = 0.06  # For a --cycle_weight of 1.
 # A 16x16 thumbnail, and 3x2 cells of two taps. Known: the traits' two sides, and the move.
 CODED_FEATURES, CODED_MOVES = 16 * 16 * 3 + 3 * 2 * 2 * 192, 4
 
@@ -118,6 +119,7 @@ class FaceTask(DrawingTask):
             _PIXEL_SHARE * is_rebuilt,
             lambda faces: smooth_distance(faces - real, real.shape[1] // 32),
         )
+        cycle = _CYCLE_SHARE * self.config.cycle_weight
         return self.contest(
             batch,
             steering,
@@ -126,7 +128,7 @@ class FaceTask(DrawingTask):
             condition=traits,
             likeness=is_rebuilt,
             patch_weights=_focus(8),
-            more={"cycle": (_CYCLE_SHARE, lambda seen: _cycle_loss(self.decoder, seen, batch))},
+            more={"cycle": (cycle, lambda seen: _cycle_loss(self.decoder, seen, batch))},
         )
 
     def draw(self, batch: Batch) -> list[Tensor]:
