@@ -26,12 +26,18 @@ SHIPPED = {name: PACKAGE / "pretrained" / name for name in (*CONFIGS, *MULTILING
 _CLASSES = {
     ("face", "paper"): "tpsynth.face.model:FaceModel",
     ("face", "traits"): "tpsynth.face.traits.model:TraitFaceModel",
+    ("face", "text2facegan"): "tpsynth.face.baseline:Text2FaceGAN",
     ("person", "paper"): "tpsynth.person.model:PersonModel",
     ("person", "traits"): "tpsynth.person.traits.model:TraitPersonModel",
+    ("person", "mattngan"): "tpsynth.person.baselines.models:ModifiedAttnGAN",
+    ("person", "mpg2"): "tpsynth.person.baselines.models:ModifiedPG2",
 }
 
 
 def model_class(config: Config) -> type[Model]:
+    if (config.model, config.family) not in _CLASSES:
+        families = ", ".join(family for model, family in _CLASSES if model == config.model)
+        raise UsageError(f"--family must be one of {families} for {config.model}")
     found: type[Model] = pkgutil.resolve_name(_CLASSES[config.model, config.family])
     return found
 

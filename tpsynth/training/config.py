@@ -85,8 +85,9 @@ class Config:
     )
     family: str = setting(
         "paper",
-        "paper has the papers' networks, and traits has those that draw from statements.",
-        choices=("paper", "traits"),
+        "paper has the papers' networks, and traits has those that draw from statements. "
+        "The others are the papers' baselines.",
+        choices=("paper", "traits", "text2facegan", "mattngan", "mpg2"),
         shapes=True,
     )
     sentence_encoder: str = setting(
