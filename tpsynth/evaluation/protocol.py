@@ -159,17 +159,20 @@ class Protocol(abc.ABC):
             pooled = (each[:, : inception.FEATURES] for each in (validation, outputs))
             return distances.frechet_distance(*pooled)
 
-        def score(outputs: np.ndarray) -> float:
-            return distances.inception_score(outputs[:, inception.FEATURES :], min(self.count, 10))
+        def by_split(outputs: np.ndarray) -> list[float]:
+            splits = np.array_split(outputs[:, inception.FEATURES :], min(self.count, 10))
+            return [distances.inception_score(split, 1) for split in splits]
 
-        real_fid, real_score = fid(real), score(real)
+        real_fid, real_scores = fid(real), by_split(real)
         weights = "timm's inception_v3.tv_in1k. Most published figures use the 2015 graph."
         results: Results = []
         for suffix, images in sets.items():
             outputs = network(images())
             results += [
                 Score(f"fid_{name}_{suffix}", fid(outputs), real_fid, f"FID, on {weights}"),
-                Score(f"is_{name}_{suffix}", score(outputs), real_score, f"IS, on {weights}"),
+                mean_score(
+                    f"is_{name}_{suffix}", by_split(outputs), real_scores, f"IS, on {weights}"
+                ),
             ]
         return results
 
