@@ -4,13 +4,17 @@ PYTHON ?= python$(VERSION)
 CLIENT_PYTHON ?= python3.15
 BIN := .venv/bin
 
-.PHONY: demo playground test
+.PHONY: demo playground tables test
 
 demo: .venv/installed
 	$(BIN)/python tools/demo.py demo
 
 playground: .venv/installed
 	$(BIN)/tpsynth serve
+
+# make tables MINUTES=20 DATA=FACES,PEOPLE. FLAGS takes the tool's others: see docs/ablations.md.
+tables: .venv/installed
+	$(BIN)/python tools/tables.py --minutes=$(or $(MINUTES),20) --data=$(DATA) $(FLAGS)
 
 test: .venv/installed $(if $(shell $(CLIENT_PYTHON) -V 2>/dev/null),.venv/client/installed)
 	$(BIN)/ruff check .
