@@ -24,8 +24,6 @@ from tpsynth.text import sentences
 from tpsynth.training.model import Assets, Stage
 from tpsynth.training.task import Task, adversaries
 
-_MISLEADING_STEPS = 4  # In one step of so many, the discriminator is told that fakes are real.
-
 
 def _layer(kind: type[keras.Layer], *sizes: int, **options: str) -> keras.Layer:
     return kind(*sizes, kernel_initializer=keras.initializers.RandomNormal(stddev=0.02), **options)
@@ -107,7 +105,6 @@ class MatchingAwareTask(Task):
             "sentence": faces.sentences[faces.pick_captions(rows, random)],
             "wrong_sentence": faces.sentences[faces.pick_captions(others, random)],
             "noise": random.standard_normal((count, NOISE_WIDTH), "float32"),
-            "is_misleading": np.full(count, (self.step + 1) % _MISLEADING_STEPS == 0),
         }
 
     def encode(self, batch: Batch) -> Batch:
@@ -117,7 +114,6 @@ class MatchingAwareTask(Task):
         right, wrong = standardise(batch["sentence"]), standardise(batch["wrong_sentence"])
         real, mismatched = self.discriminator(batch["image"], [right, wrong])
         (fake,) = self.discriminator(self.generator(right, batch["noise"], training=True), [right])
-        real = ops.where(batch["is_misleading"], fake, real)
         return {
             "generator": generator_loss([fake]),
             "discriminator": matching_aware_loss(real, mismatched, fake),
