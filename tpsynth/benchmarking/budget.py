@@ -21,8 +21,6 @@ from tpsynth.training.trainer import Trainer
 _MOST_STEPS = 10**9
 _TRIAL_SHARE = 0.01  # Of the budget, for each stage.
 _LEAST_TRIAL_STEPS = 4  # And as many before them, which trace the step and use up the prefetch.
-# A borrowed reader's stage is over before it begins, but its task is still made.
-_BORROWING = {"head_steps": 1, "clause_count": 100}
 
 
 def train_for(seconds: float, config: Config, data: Path, run: Path) -> None:
@@ -59,7 +57,8 @@ def _begin(seconds: float, config: Config, data: Path, run: Path) -> Config:
     model_class, strategy = models.model_class(config), tf.distribute.MirroredStrategy()
     plan = make_plan(model_class, copy.replace(config, steps=_MOST_STEPS), data, run)
     reader = _shipped_reader(plan)
-    config = copy.replace(plan.config, **_BORROWING) if reader else plan.config
+    # A borrowed reader's stage is over before it begins, but its task is still made.
+    config = copy.replace(plan.config, head_steps=1, clause_count=100) if reader else plan.config
     paces, finished = [], None
     with devices.precision(config.precision):
         with strategy.scope():
