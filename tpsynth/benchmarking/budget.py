@@ -42,12 +42,16 @@ def steps_within(seconds: float, stages: list[tuple[int, float]]) -> int:
 
 
 def seconds_spent(run: Path) -> float:
-    """By the logs: one for each stage and sitting, which begins at its first 20th step."""
+    """By the logged losses, which leave out the first 20 steps of each stage and sitting."""
     total = 0.0
     for log in run.glob("logs/*/*"):
         records = tf.data.TFRecordDataset(str(log)).ignore_errors()  # A kill may cut the last.
         events = map(tf.compat.v1.Event.FromString, records.as_numpy_iterator())
-        times = [event.wall_time for event in events if event.step]
+        times = [
+            event.wall_time
+            for event in events
+            if any(not value.tag.endswith("/samples") for value in event.summary.value)
+        ]
         total += max(times, default=0) - min(times, default=0)
     return total
 
