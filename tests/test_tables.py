@@ -9,6 +9,7 @@ from tools import tables as tool
 from tpsynth import cli
 from tpsynth.benchmarking import budget, tables
 from tpsynth.data import shards
+from tpsynth.face.baseline import Text2FaceGAN
 from tpsynth.metrics import inception
 from tpsynth.metrics.resizing import resize
 from tpsynth.runtime import models
@@ -90,7 +91,8 @@ def test_a_system_is_trained_and_scored_once(root, data, tmp_path, monkeypatch):
     def thumbnails(images):
         return resize(images, 3, 3).reshape(len(images), -1).astype("float32") / 255
 
-    started = []
+    started, stages = [], Text2FaceGAN.stages
+    monkeypatch.setattr(Text2FaceGAN, "stages", lambda *given: stages(*given)[1:])  # For speed.
 
     def start(job):
         started.append(job.name)
