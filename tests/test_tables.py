@@ -71,8 +71,10 @@ def test_a_ranking_is_set_against_the_published_one():
     page = tables.markdown("person", rows)
     assert "| `person_sau` | 0.205 | 0.300 ± 0.010 |" in page
     assert "| `person_mpg2` | 0.110 |  |" in page and "| Real pictures |  | 0.500 |" in page
-    assert "Published: `person_msis`, `person_sau`. Here: `person_sau`, `person_msis`." in page
+    assert "Published: `person_msis` > `person_sau`. Here: `person_sau` > `person_msis`." in page
     assert "`person_mpg2` has no scores" in page
+    tied = tables.markdown("person", [row("person_msis", 0.2001), row("person_sau", 0.2)])
+    assert "Here: `person_msis` = `person_sau`." in tied
 
 
 def test_the_shipped_reader_is_taken_and_costs_nothing(data, config_of, tmp_path, monkeypatch):

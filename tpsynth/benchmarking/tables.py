@@ -108,13 +108,17 @@ def _orders(columns: list[Column], rows: Sequence[Row]) -> Iterator[str]:
         shared = [row for row in rows if row.name in column.published and column.of(row)]
         if len(shared) > 1:
             theirs = {row.name: float(column.published[row.name].split()[0]) for row in shared}
-            ours = {row.name: column.of(row)["value"] for row in shared}
-            published, found = (
-                ", ".join(f"`{name}`" for name in sorted(each, key=each.__getitem__, reverse=True))
-                for each in (theirs, ours)
-            )
+            ours = {row.name: round(column.of(row)["value"], column.digits) for row in shared}
+            published, found = _ranking(theirs), _ranking(ours)
             verdict = "the same" if found == published else found
-            yield f"- {column.title}, highest first. Published: {published}. Here: {verdict}."
+            yield f"- {column.title}. Published: {published}. Here: {verdict}."
+
+
+def _ranking(values: dict[str, float]) -> str:
+    return " > ".join(
+        " = ".join(f"`{name}`" for name in values if values[name] == level)
+        for level in sorted(set(values.values()), reverse=True)
+    )
 
 
 def _table(lines: list[list[str]]) -> str:
