@@ -115,7 +115,7 @@ def person(graphs: Path, told: dict[str, np.ndarray], assets: dict[str, Any]) ->
         "reference": np.zeros((1, 128, 64, 3), "float32"),
         "has_reference": np.zeros(1, "float32"),
     }
-    noise = normal(609 + len(assets["traits"]) if "traits" in assets else 48)
+    noise = normal(609 + len(assets["traits"]) if "trait_order" in assets else 48)
     return run(graphs / "stage_two.onnx", "image", **told, **nobody, keypoints=pose, noise=noise)
 
 

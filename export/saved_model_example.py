@@ -6,7 +6,7 @@ python saved_model_example.py MODELS/face/1 TEXT OUT.png
 import sys
 
 import tensorflow as tf
-import tensorflow_text  # noqa: F401  Registers the ops of the face model's tokenizer.
+import tensorflow_text  # noqa: F401  Registers the ops of the reader's tokenizer.
 
 export, text, out = sys.argv[1:]
 draw = tf.saved_model.load(export).signatures["serving_default"]

@@ -35,9 +35,9 @@ def flagfile_of(name):
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--every_precision",
+        "--thorough",
         action="store_true",
-        help="Step every task on two devices in each precision, which takes ten minutes of a core.",
+        help="Add the slow tests of recipes that are not shipped, and replicas in each precision.",
     )
     parser.addoption(
         "--server",
@@ -46,8 +46,12 @@ def pytest_addoption(parser):
     )
 
 
-def pytest_collection_modifyitems(items):
-    """The longest first, so that no worker is left with one at the end."""
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--thorough"):
+        for item in items:
+            if item.get_closest_marker("thorough"):
+                item.add_marker(pytest.mark.skip("needs --thorough"))
+    # The longest first, so that no worker is left with one at the end.
     items.sort(key=lambda item: item.path.name not in ("test_replicas.py", "test_workers.py"))
 
 

@@ -78,7 +78,7 @@ def test_a_ranking_is_set_against_the_published_one():
 
 
 def test_the_shipped_reader_is_taken_and_costs_nothing(data, config_of, tmp_path, monkeypatch):
-    stages = models.model_class(config := config_of("face_traits_small", "--head_width=32")).stages
+    stages = models.model_class(config := config_of("face_smoke", "--head_width=32")).stages
     monkeypatch.setattr(models.model_class(config), "stages", lambda *given: stages(*given)[:1])
     monkeypatch.setattr(budget, "steps_within", lambda seconds, timed: 7 + len(timed))
     assert budget._begin(1, config, data["face"], tmp_path).steps == 7

@@ -45,7 +45,7 @@ def read(folder):
     ("name", "missing", "sheet"),
     [
         ("face", {"inception"}, (1280, 768)),
-        ("person", {"inception", "pckh", "reading", "traits", "attributes"}, (960, 512)),
+        ("person", {"inception", "pckh", "traits", "attributes"}, (960, 512)),
     ],
 )
 def test_every_group_is_scored_or_explained(evaluate, tmp_path, capsys, name, missing, sheet):

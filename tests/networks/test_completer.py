@@ -69,7 +69,7 @@ def test_a_changed_statement_keeps_the_rest_and_a_row_needs_no_other(complete):
 
 def test_a_weak_statement_goes_part_of_the_way():
     found = completed(np.float32([0, 0.5, 1, -1]), np.float32([-1, -1, -1, 1]), 2.0)
-    np.testing.assert_allclose(found, [-1, 0.5, 2, -2])
+    np.testing.assert_allclose(found, [-1, 1, 2, -2])
 
 
 def test_traits_that_tell_of_others_come_first():

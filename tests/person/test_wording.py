@@ -11,6 +11,7 @@ CASES = [
     ({}, None, None, "a person"),
     ({"female": -1, "backpack": 1}, "red", None, "a man wearing a red shirt"),
     ({"long_lower": -1}, None, "light blue", "a person wearing light blue shorts"),
+    ({"skirt": 1, "long_lower": -1}, None, "red", "a person wearing red short skirt"),
     ({"female": 1, "dress": 1}, "tan", "tan", "a woman wearing a tan dress"),
     (
         {"female": 0.5, "long_hair": 1, "jeans": 1, "long_lower": 1},

@@ -22,10 +22,11 @@ def test_strength_scales_what_the_text_states(face):
 
 
 def test_a_sweep_moves_one_trait_as_far_as_the_model_can(face, monkeypatch):
-    wanted = face.traits_to_face([{"Male": 1, "Smiling": each} for each in (-1, 0, 1)], 2)
+    wanted = face.traits_to_face([{"Male": 1, "Smiling": each} for each in (-1, 1e-6, 1)], 2)
     assert_same(face.sweep("A smiling man.", "Smiling", 2, frames=3), wanted)
     monkeypatch.setattr(face, "unsupported_traits", {"-Smiling", "Bald"})
-    assert_same(face.sweep("A man.", "Smiling", 2, frames=2), wanted[1:])
+    ends = face.text_to_face(["A man.", "A smiling man."], 2)
+    assert_same(face.sweep("A man.", "Smiling", 2, frames=2), ends)
     with pytest.raises(calls.InputError, match="cannot draw Bald"):
         face.sweep("A man.", "Bald")
 
@@ -33,7 +34,7 @@ def test_a_sweep_moves_one_trait_as_far_as_the_model_can(face, monkeypatch):
 def test_an_interpolation_joins_two_texts_and_can_be_saved(face, tmp_path):
     faces = face.interpolate("A man.", "A smiling woman.", seed=2, frames=3)
     assert_same(faces[::2], face.text_to_face(["A man.", "A smiling woman."], 2))
-    assert_same(faces[1], face.traits_to_face({"Smiling": 0.5}, 2))
+    assert_same(faces[1], face.traits_to_face({"Male": 1e-6, "Smiling": 0.5}, 2))
     for name in ("strip.png", "film.gif"):
         faces.save(tmp_path / name)
     np.testing.assert_array_equal(Image.open(tmp_path / "strip.png"), np.hstack(faces))

@@ -136,6 +136,7 @@ def test_its_methods_show_their_parameters():
         "self",
         "text",
         "seed",
+        "strength",
     ]
 
 

@@ -133,4 +133,4 @@ def check_ops_and_warm_up(root, export):
     linked = {op for line in lines if not line.startswith("#") for op in line.split()}
     assert {node.op for node in nodes} - linked == set()
     warmed = {request.model_spec.signature_name for request in warmup.read(export)}
-    assert warmed == set(graph.signature_def) - {"serving_default", "__saved_model_init_op"}
+    assert warmed == set(graph.signature_def) - {"__saved_model_init_op"}

@@ -11,11 +11,13 @@ import time
 import urllib.request
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import trustme
 from tensorflow_serving.apis.model_pb2 import ModelSpec
 
+import tpsynth
 import tpsynth_client
 from tpsynth.errors import UsageError
 from tpsynth.runtime import catalogue
@@ -23,6 +25,9 @@ from tpsynth.server import grpc_api, rest_api
 from tpsynth.server.process import served
 from tpsynth.server.servables import Repository
 from tpsynth.server.service import Service
+
+# It loads ten times as fast as a shipped model.
+SMALL = Path(__file__).parents[1] / "stored" / "version_3" / "person" / "export"
 
 
 def wait_until(condition):
@@ -32,7 +37,8 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
-def test_one_servers_life(exports, person, tmp_path, capfd):
+def test_one_servers_life(tmp_path, capfd):
+    person = tpsynth.load(SMALL)
     authority = trustme.CA()
     certificate = authority.issue_cert("127.0.0.1")
     authority.cert_pem.write_to_path(tmp_path / "authority.pem")
@@ -42,7 +48,7 @@ def test_one_servers_life(exports, person, tmp_path, capfd):
         tmp_path / "models",
         ssl.create_default_context(cafile=tmp_path / "authority.pem"),
     )
-    catalogue.export(exports / "person", models)
+    catalogue.export(SMALL, models)
     flags = (
         f"--models={models}",
         f"--tls_certificate={tmp_path}/chain.pem",
@@ -76,7 +82,7 @@ def test_one_servers_life(exports, person, tmp_path, capfd):
         assert server.address.startswith("127.0.0.1:")
         assert server.url.startswith("https://127.0.0.1:")
         expected = person.text_to_pose("a secret man, facing left").orientation
-        catalogue.export(exports / "person", models)
+        catalogue.export(SMALL, models)
         wait_until(is_on_version_2)
         assert 'tpsynth_requests_total{model="person",status="OK"}' in page(
             "/monitoring/prometheus/metrics"
@@ -114,9 +120,9 @@ def test_one_servers_life(exports, person, tmp_path, capfd):
     assert capfd.readouterr().err.splitlines() == ["now serving person version 2"]
 
 
-def test_a_broken_version_leaves_the_old_one_serving_until_it_is_mended(exports, tmp_path, capsys):
+def test_a_broken_version_leaves_the_old_one_serving_until_it_is_mended(tmp_path, capsys):
     for _ in range(2):
-        newest = catalogue.export(exports / "person", tmp_path)
+        newest = catalogue.export(SMALL, tmp_path)
     whole = (newest / "saved_model.pb").read_bytes()
     (newest / "saved_model.pb").write_bytes(whole[:1000])
     service = Service(Repository(tmp_path))
@@ -135,7 +141,7 @@ def test_a_broken_version_leaves_the_old_one_serving_until_it_is_mended(exports,
     shutil.rmtree(tmp_path / "person")
     assert states() == [(2, "AVAILABLE")]
     capsys.readouterr()
-    shutil.copytree(exports / "person" / "1", newest, copy_function=shutil.copyfile)
+    shutil.copytree(SMALL, newest, copy_function=shutil.copyfile)
     assert states() == [(2, "AVAILABLE")]
     assert capsys.readouterr().err == "now serving person version 2\n"
 

@@ -98,6 +98,17 @@ def test_the_shipped_person_sheds_its_reader_to_hear_new_words(captioned, tmp_pa
     )
 
 
+def test_a_new_reader_brings_a_finder_only_to_a_person_who_has_none(data, runs, tmp_path):
+    for init, stages in ((runs["person"], ["finder"]), (models.SHIPPED["person"], [])):
+        settings = Description.read(init).config | {"init": "given", "only_text_head": True}
+        config = models.CONFIGS["person"](**settings)
+        model_class = models.model_class(config)
+        made = plan.make_plan(model_class, config, data["person"], tmp_path, init)
+        model = model_class(config, made.description.assets)
+        assert [stage.name for stage in model.stages(made.records)] == [*stages, "text_head"]
+        assert ("jeans" in model.assets["unsupported_traits"]) == bool(stages)
+
+
 def test_the_image_size_is_the_datas(command, data, runs, tmp_path):
     larger = shutil.copytree(data["person"], tmp_path / "data")
     manifest = json.loads((larger / "manifest.json").read_text()) | {"height": 256, "width": 128}

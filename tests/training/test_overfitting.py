@@ -31,13 +31,21 @@ PERSON = [
 @pytest.mark.parametrize(
     ("name", "stage", "steps", "shares"),
     [
-        ("face_plain", 0, 150, {"decoder": 0.1, "text_head": 0.05}),
-        ("face_plain", 1, 160, {"pixel": 0.4}),
-        ("face_paper", 1, 160, {"pixel": 0.4}),
+        pytest.param(
+            "face_plain", 0, 150, {"decoder": 0.1, "text_head": 0.05}, marks=pytest.mark.thorough
+        ),
+        pytest.param("face_plain", 1, 160, {"pixel": 0.4}, marks=pytest.mark.thorough),
+        pytest.param("face_paper", 1, 160, {"pixel": 0.4}, marks=pytest.mark.thorough),
         ("person", 0, 200, {"heat_map": 0.4, "orientation": 0.05}),
-        ("person_paper", 0, 300, {"heat_map": 0.4, "orientation": 0.05}),
+        pytest.param(
+            "person_paper",
+            0,
+            300,
+            {"heat_map": 0.4, "orientation": 0.05},
+            marks=pytest.mark.thorough,
+        ),
         ("person", 1, 140, {"masked": 0.4, "multimodal": 0.2, "colours": 0.2}),
-        ("person_paper", 1, 220, {"masked": 0.4}),
+        pytest.param("person_paper", 1, 220, {"masked": 0.4}, marks=pytest.mark.thorough),
     ],
 )
 def test_losses_fall_to_a_share_of_their_start(data, config_of, name, stage, steps, shares):

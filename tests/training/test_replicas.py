@@ -10,18 +10,18 @@ MOST_GAPS = {"float32": 1e-3, "bfloat16": 1, "float16": 1}
 @pytest.mark.parametrize(
     ("name", "family", "stages", "usual"),
     [
-        ("face", "paper", ["decoder", "face"], ["float32"]),
+        pytest.param("face", "paper", ["decoder", "face"], [], marks=pytest.mark.thorough),
         ("person", "paper", ["pose", "person"], ["float32", "bfloat16"]),
         ("face", "traits", ["text_head", "decoder", "face"], ["float32"]),
-        ("person", "traits", ["judge", "person"], []),
+        pytest.param(
+            "person", "traits", ["judge", "finder", "person"], [], marks=pytest.mark.thorough
+        ),
     ],
 )
 def test_a_step_on_two_devices_is_the_step_on_one(
     request, python, data, name, family, stages, usual
 ):
-    precisions = list(MOST_GAPS) if request.config.getoption("--every_precision") else usual
-    if not precisions:
-        pytest.skip("needs --every_precision")
+    precisions = list(MOST_GAPS) if request.config.getoption("--thorough") else usual
     # Logical devices can be made only before TensorFlow starts, hence the new process.
     result = python(Path(__file__).with_name("replicas.py"), name, family, data[name], *precisions)
     assert result.returncode == 0, result.stderr[-3000:]

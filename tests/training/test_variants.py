@@ -34,7 +34,9 @@ def alone(record):
 @pytest.mark.parametrize(
     ("name", "flags", "change", "size"),
     [
-        ("face_large", ["--image_size=128"], doubled, (128, 128)),
+        pytest.param(
+            "face_large", ["--image_size=128"], doubled, (128, 128), marks=pytest.mark.thorough
+        ),
         ("face_plain", [], captioned, (64, 64)),
         (
             "face_finish",
@@ -43,7 +45,9 @@ def alone(record):
             (128, 128),
         ),
         ("person_finish", ["--image_size=256", "--large_discriminator"], doubled, (256, 128)),
-        ("person_large", ["--image_size=256"], doubled, (256, 128)),
+        pytest.param(
+            "person_large", ["--image_size=256"], doubled, (256, 128), marks=pytest.mark.thorough
+        ),
         ("person", ["--pose_output=regression"], alone, (128, 64)),
         ("ablations/person_msis", [], lambda record: record, (128, 64)),
     ],

@@ -18,7 +18,7 @@ from tpsynth.training.shares import sample_share
 STAGES = {"face": ("decoder", "face"), "person": ("pose", "person")}
 
 
-@pytest.mark.parametrize("name", STAGES)
+@pytest.mark.parametrize("name", [pytest.param("face", marks=pytest.mark.thorough), "person"])
 def test_each_task_loses_a_worker_and_ends_as_on_one_device(
     command, root, data, tmp_path, monkeypatch, name
 ):

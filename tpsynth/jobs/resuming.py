@@ -1,5 +1,6 @@
 """A folder that a command fills a file at a time, and can finish after it was stopped."""
 
+import contextlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -27,7 +28,8 @@ class Resumable:
         if not self._is_begun:
             self._check()  # Another command may have begun while the model loaded.
             if not self.marker.exists():
-                storage.write_file(self.marker, json.dumps(self._recipe, indent=1).encode())
+                with contextlib.suppress(FileNotFoundError):  # Another shard took the draft.
+                    storage.write_file(self.marker, json.dumps(self._recipe, indent=1).encode())
             self._is_begun = True
 
     def write(self, name: str, content: bytes) -> None:
@@ -46,7 +48,8 @@ class Resumable:
             )
 
     def _check(self) -> None:
-        if storage.is_vacant(self.folder):
+        names = [entry.name for entry in storage.entries(self.folder)]
+        if storage.is_vacant(self.folder) or names == [f".{self.marker.name}.partial"]:
             return
         if not self.marker.exists() or not isinstance(
             earlier := storage.read_json(self.marker), dict

@@ -101,5 +101,5 @@ def telling_order(traits: np.ndarray) -> list[int]:
 
 
 def completed(statements: Tensor, drawn: Tensor, emphasis: float) -> Tensor:
-    """What a generator is told. A weak statement moves a trait part of the way from the seed's."""
-    return emphasis * statements + (1 - ops.abs(statements)) * drawn
+    """What a generator is told. Half a smile is half a smile at every seed."""
+    return ops.where(ops.equal(statements, 0), drawn, emphasis * statements)

@@ -107,9 +107,15 @@ class PersonModel(ReadingModel):
         cls, config: Config, records: list[Record], init: Trained
     ) -> tuple[Assets, Weights]:
         if config.only_text_head:
-            first = {} if "traits" in init.assets else {"unsupported_traits": wording.UNWORDED}
-            known = first | {"traits": list(PERSON)}
-            init = copy.replace(init, assets=known | init.assets | {"finds_garments": True})
+            words = {"dress", "skirt", "jeans"} - set(init.assets["vocabulary"])
+            first = {
+                "traits": list(PERSON),
+                "unsupported_traits": [*wording.UNWORDED, *sorted(words)],
+            }
+            # A few photos of a user's own would only make a trained finder worse.
+            finder = {"finds_garments": True, "is_finder_new": "finds_garments" not in init.assets}
+            own = init.assets if "traits" in init.assets else first | init.assets
+            init = copy.replace(init, assets=own | finder)
         elif config.family == "paper" and config.sentence_encoder == MINILM:
             # A reader would keep the data's own words from this Stage II, which can learn them.
             assets = {name: each for name, each in init.assets.items() if name in _OWN_ASSETS}
@@ -136,8 +142,8 @@ class PersonModel(ReadingModel):
             *self.picture_stages(posed),
         ]
         stages = self.with_reading(stages) if self.has_reader else stages
-        # A few photos of a user's own would only make a trained finder worse.
-        if "finder" in self.networks and (config.only_text_head or not config.init):
+        is_new = self.assets.get("is_finder_new") if config.only_text_head else not config.init
+        if "finder" in self.networks and is_new:
             parts = config, self.networks["finder"], [each.record for each in posed[::2]]
             task = functools.partial(finder_task.FinderTask, *parts)
             stages.insert(-1, Stage("finder", min(finder_task.STEPS, config.steps), task))
@@ -252,10 +258,9 @@ class PersonModel(ReadingModel):
         """Stage II, behind a reader. The prompt's own words may be in any language or order."""
         plain = wording.worded(self.assets["vocabulary"], traits, colours)
         drawn = self._drawn(plain, reference, has_reference, keypoints, noise)
-        # A caption has only the nearest name of a colour.
         small = pool(drawn, self.config.scale)
         masks, wanted = self.networks["finder"].masks(small), colours[..., :3] / 127.5 - 1
-        errors = colours[..., 3:] * (wanted - mean_colours(small, masks))
+        errors = wording.unworded_shares(colours) * (wanted - mean_colours(small, masks))
         if self.config.scale > 1:
             masks = tf.image.resize(masks, self.size)
         mended = regions(drawn) + tf.matmul(regions(masks), errors)

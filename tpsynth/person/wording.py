@@ -14,6 +14,8 @@ UNWORDED = """long_sleeves hat backpack shoulder_bag handbag striped plaid print
 jacket sandals white_shoes sharp busy_background""".split()
 _LONGEST_PHRASE = 3
 _BELIEF = 0.25
+_PALETTE = np.array(list(COLOURS.values()), "float32")
+_OTHER_SHADE = 20  # Grey levels from a name's own colour.
 
 
 def worded(vocabulary: Sequence[str], traits: tf.Tensor, colours: tf.Tensor) -> tf.Tensor:
@@ -41,24 +43,43 @@ def worded(vocabulary: Sequence[str], traits: tf.Tensor, colours: tf.Tensor) -> 
     has_bottom = ~yes["dress"] & (
         lower | yes["skirt"] | yes["jeans"] | yes["long_lower"] | no["long_lower"]
     )
+
+    def lengths(cut: str) -> list[tuple[tf.Tensor, str]]:
+        return [
+            (yes[cut] & yes["long_lower"], f"long {cut}"),
+            (yes[cut] & no["long_lower"], f"short {cut}"),
+            (yes[cut], cut),
+        ]
+
+    anything = "bottoms" if "bottoms" in numbers else "pants"
     bottoms = [
-        (yes["skirt"], "skirt"),
+        *lengths("skirt"),
         (no["long_lower"], "shorts"),
         (yes["jeans"], "jeans"),
         (yes["long_lower"], "pants"),
     ]
-    below = tf.concat([names[:, 1], first(*bottoms, otherwise="bottoms")], axis=1)
+    below = tf.concat([names[:, 1], first(*bottoms, otherwise=anything)], axis=1)
     phrases = [
         first((yes["female"], "a woman"), (no["female"], "a man"), otherwise="a person"),
         first((yes["long_hair"], "with long hair"), (no["long_hair"], "with short hair")),
         first((has_top, "wearing a"), (has_bottom, "wearing")),
         names[:, 0],
-        first((yes["dress"], "dress"), (has_top, "shirt")),
+        first(*lengths("dress"), (has_top, "shirt")),
         first((has_top & has_bottom, "and")),
         below * tf.cast(has_bottom[:, None], tf.int32),
         tf.fill([tf.shape(traits)[0], 1], END),
     ]
     return _closed_up(tf.concat(phrases, axis=1))
+
+
+def unworded_shares(colours: tf.Tensor) -> tf.Tensor:
+    """[B, 2, 1]: 0 for a colour that its name gives, and 1 for one that is to be mended.
+
+    Left to itself, Stage II knows better what "blue" jeans look like.
+    """
+    apart = colours[..., :3] - tf.gather(_PALETTE, nearest_names(colours[..., :3]))
+    gaps = tf.reduce_max(tf.abs(apart), axis=-1, keepdims=True)
+    return colours[..., 3:] * tf.minimum(gaps / _OTHER_SHADE, 1)
 
 
 def nearest_names(colours: tf.Tensor) -> tf.Tensor:
@@ -70,7 +91,7 @@ def nearest_names(colours: tf.Tensor) -> tf.Tensor:
         length = tf.sqrt(tf.reduce_sum(tf.square(hue), axis=-1, keepdims=True))
         return tf.concat([grey, 220 * hue / (length + 40)], axis=-1)
 
-    palette = seen(tf.constant(np.array(list(COLOURS.values()), "float32")))
+    palette = seen(tf.constant(_PALETTE))
     return tf.argmax(-tf.reduce_sum(tf.square(seen(colours)[..., None, :] - palette), -1), -1)
 
 

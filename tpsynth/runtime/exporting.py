@@ -41,7 +41,7 @@ def write_saved_model(model: Model, folder: Path) -> None:
         "turns_photos": True,
     }
     storage.write_description(folder / DESCRIPTION, "export", description)
-    warmup.write(folder, model.config.model, signatures)
+    warmup.write(folder, model.config.model, signatures | default)
 
 
 def as_callable(draw: Any) -> Any:

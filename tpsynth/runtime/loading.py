@@ -12,6 +12,8 @@ from tpsynth.errors import UsageError
 from tpsynth.runtime import catalogue, old_exports
 from tpsynth_client.calls import Arrays, Call, Calls, InputError, WrongModelError, cause
 
+_DEFAULTS = {"face": "text_to_face", "person": "text_to_pose_to_image"}
+
 
 class LoadedModel(Calls):
     """A model in memory, with the same methods as `tpsynth_client.Client`.
@@ -43,7 +45,9 @@ class LoadedModel(Calls):
 
     def run(self, signature: str, inputs: Arrays) -> Arrays:
         """One call of a signature, with arrays of exactly its types."""
-        definition = self.definitions[signature]
+        # Under each of its names, a signature would be optimised and held in memory again.
+        is_default = signature == "serving_default"
+        definition = self.definitions[_DEFAULTS[self.name] if is_default else signature]
         inputs = old_exports.with_plain_photos(inputs) if self._is_old else inputs
         feeds = {tensor.name: inputs[key] for key, tensor in definition.inputs.items()}
         try:

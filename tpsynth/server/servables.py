@@ -62,7 +62,8 @@ class Repository:
         self._models.update(servable.model for servable in self.servables.values())
         if (alive := set(map(id, self._models))) != self._alive:
             self._alive = alive
-            _release_memory()
+            gc.collect()  # Graphs are full of cycles.
+        _release_memory()
 
     def _update(self) -> list[str]:
         problems = []
@@ -96,8 +97,7 @@ def _files(export: Path) -> list[tuple[Path, int, int]]:
 
 
 def _release_memory() -> None:
-    """Graphs are full of cycles, and glibc keeps what loading and unloading have freed."""
-    gc.collect()
+    """glibc keeps what loading, unloading and large requests have freed."""
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
 

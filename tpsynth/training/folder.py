@@ -74,7 +74,7 @@ def check_resumable(folder: Path, earlier: Description, config: Config, data: st
         if name not in _ADJUSTABLE and (now := getattr(config, name, None)) != value:
             raise UsageError(
                 f"{folder} was trained with --{name}={value}, not {now}: "
-                "restore the setting or choose another --run"
+                "restore the setting, give only --data and --run, or choose another --run"
             )
     if earlier.data != data:
         raise UsageError(f"{folder} was trained on other data: choose another --run")

@@ -262,7 +262,7 @@ def sweep(
     if trait in unsupported:
         raise InputError(f"the model cannot draw {trait}")
     lowest = 0 if f"-{trait}" in unsupported else -1
-    rows = [reading.traits | {trait: lowest + share * (1 - lowest)} for share in _shares(frames)]
+    rows = [reading.traits | {trait: _between(lowest, 1, share)} for share in _shares(frames)]
     return traits_to_face(list(reading.traits), rows, _seed(_plain(seed)))
 
 
@@ -271,13 +271,18 @@ def interpolation(
 ) -> Call[np.ndarray]:
     (first, last), shares = (each.traits for each in readings), _shares(frames)
     rows = [
-        {name: value + share * (last[name] - value) for name, value in first.items()}
+        {name: _between(value, last[name], share) for name, value in first.items()}
         for share in shares
     ]
     seed = _seed(_plain(seed))
     if to_seed is None:
         return traits_to_face(list(first), rows, seed)
     return blend_faces(list(first), rows, seed, _seed(_plain(to_seed)), shares)
+
+
+def _between(first: float, last: float, share: float) -> float:
+    """Halfway from denied to affirmed is not unsaid, which would leave the trait to the seed."""
+    return first + share * (last - first) or 1e-6 * (first * last < 0)
 
 
 def traits_to_person(
