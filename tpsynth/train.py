@@ -8,6 +8,7 @@ usage: tpsynth train --flagfile=configs/face.cfg --data=DATA --run=RUN
 import dataclasses
 import sys
 from pathlib import Path
+from typing import Any
 
 from absl import flags
 
@@ -74,7 +75,7 @@ _SETTINGS = _define_settings()
 def read_config(
     values: flags.FlagValues,
     base: Description | None = None,
-    stored: dict[str, object] | None = None,
+    stored: dict[str, Any] | None = None,
 ) -> Config:
     """The flags, over a run's own settings or the recipe that is fine-tuned, over the defaults."""
     if not base:
@@ -114,7 +115,7 @@ def main(values: flags.FlagValues) -> None:
     cli.required(values, "data", "run")
     data, run = storage.location(values.data), storage.location(values.run)
     if not values.model and not values.init and (earlier := saved_run(run)):
-        values.model, init = earlier.model, None
+        values["model"].value, init = earlier.model, None
         config = read_config(values, stored=earlier.config)
     else:
         base, init = _base(values.init, run)

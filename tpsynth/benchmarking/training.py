@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import tensorflow as tf
 
@@ -17,7 +18,7 @@ _BURST = 16
 
 
 def measure(name: str, data: Path, seconds: float) -> Iterator[Row]:
-    own = {"init": "", "image_size": shards.read_manifest(data).height}
+    own: dict[str, Any] = {"init": "", "image_size": shards.read_manifest(data).height}
     config = models.CONFIGS[name](**Description.read(models.SHIPPED[name]).config | own)
     model_class = models.model_class(config)
     records = shards.read_records(data, "train", _RECORDS)

@@ -69,6 +69,8 @@ class LookingTask(Task):
 
 
 class FaceTask(DrawingTask):
+    config: FaceConfig
+
     def __init__(
         self,
         config: FaceConfig,
