@@ -45,6 +45,7 @@ class PersonModel(ReadingModel):
 
     config: PersonConfig
     reads_outfits = True
+    generator_class: type[keras.Model] = Generator
 
     def __init__(self, config: PersonConfig, assets: Assets) -> None:
         super().__init__(config, assets)
@@ -65,7 +66,7 @@ class PersonModel(ReadingModel):
 
     def create_networks(self) -> dict[str, keras.Layer]:
         """Stage II's, which differ between the families."""
-        self.generator: keras.Model = Generator(self.config, len(self.assets["vocabulary"]))
+        self.generator = self.generator_class(self.config, len(self.assets["vocabulary"]))
         self.generator(
             np.ones((1, 2), "int32"),
             np.zeros((1, *self.size, 3), "float32"),

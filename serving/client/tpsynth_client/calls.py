@@ -344,7 +344,7 @@ class Calls(abc.ABC):
     edit_photo = _blocking(edit_photo)
 
     def text_to_face(self, text: Texts, seed: Seeds = 0, strength: Shares = 1) -> np.ndarray:
-        """Faces, uint8 [size, size, 3] each. A `strength` below 1 leaves more to the seed."""
+        """Faces, uint8 [size, size, 3] each. A `strength` below 1 weakens what is said."""
         if _is_full(strength):
             return self._run(text_to_face(text, seed))
         return self._run(weakened(self.read_text(text, "face"), seed, strength))

@@ -2,11 +2,7 @@
 
 import copy
 
-import keras
-import numpy as np
-
 from tpsynth.person.baselines import attngan, pg2
-from tpsynth.person.generator import NOISE_WIDTH
 from tpsynth.person.model import PersonModel
 from tpsynth.person.pairs import Pairs
 from tpsynth.person.task import PersonTask
@@ -14,22 +10,7 @@ from tpsynth.pose.examples import Example
 from tpsynth.training.model import Stage
 
 
-class _Baseline(PersonModel):
-    generator_class: type[keras.Model]
-
-    def create_networks(self) -> dict[str, keras.Layer]:
-        self.generator = self.generator_class(self.config, len(self.assets["vocabulary"]))
-        self.generator(
-            np.ones((1, 2), "int32"),
-            np.zeros((1, *self.size, 3), "float32"),
-            np.ones(1, "float32"),
-            self.stage_one.basic.keypoints[:1],
-            np.zeros((1, NOISE_WIDTH), "float32"),
-        )
-        return {"generator": self.generator}
-
-
-class ModifiedAttnGAN(_Baseline):
+class ModifiedAttnGAN(PersonModel):
     generator_class = attngan.Generator
 
     def picture_stages(self, posed: list[Example]) -> list[Stage]:
@@ -41,7 +22,7 @@ class ModifiedAttnGAN(_Baseline):
         ]
 
 
-class ModifiedPG2(_Baseline):
+class ModifiedPG2(PersonModel):
     generator_class = pg2.Generator
 
     def picture_stages(self, posed: list[Example]) -> list[Stage]:
