@@ -45,6 +45,7 @@ def test_a_face_prompt_states_its_facts_and_no_others(face, text, traits, ignore
     [
         ("Change the red shirt to blue.", "blue", None),
         ("Change the trousers from black to light green.", None, "lightgreen"),
+        ("a whit shirt and red pans", "white", "red"),
         ("a yellow top instead of a red one", "yellow", None),
         ("The shirt is not red but purple.", "purple", None),
         ("A woman in a pale pink dress.", "palepink", "palepink"),

@@ -204,9 +204,8 @@ class PersonModel(ReadingModel):
 
     def read(self, text: tf.Tensor) -> Outputs:
         """What the stages are told. It has `words`."""
-        text = correct_outfits(text)
         if not self.has_reader:
-            return {"words": self.tokenizer.encode(text)}
+            return {"words": self.tokenizer.encode(correct_outfits(text))}
         reading = self.reader.read(text)
         words = self.tokenizer.encode(reading.caption)
         return {"traits": reading.traits, "colours": reading.colours, "words": words}

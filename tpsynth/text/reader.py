@@ -11,6 +11,7 @@ from tpsynth.text import concepts, sentences
 from tpsynth.text.clauses import in_groups
 from tpsynth.text.colours import Colour
 from tpsynth.text.grammar import known_words
+from tpsynth.text.outfits import correct_outfits
 from tpsynth.text.phrasebooks import phrasebook
 from tpsynth.text.splitting import MARKS, split_words
 from tpsynth.text.statements import Statements, resolve
@@ -66,7 +67,7 @@ class Reader(tf.Module):
         self._phrases = np.array([concepts.phrases(name) for name in traits], object).T
 
     def read(self, texts: tf.Tensor) -> Reading:
-        words, rows = split_words(texts)
+        words, rows = split_words(correct_outfits(texts) if self.reads_outfits else texts)
         count, is_hex = tf.size(texts), tf.strings.regex_full_match(words, _HEX)
         plain = tf.where(is_hex, "purple", words)
         numbers = self.words.lookup(plain)
